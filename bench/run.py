@@ -1,0 +1,91 @@
+"""Compare gkc's compile time with its peers', and its machine code with nvcc's."""
+
+import argparse
+import os
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import report
+import sass
+import timing
+import tools
+from contestants import GKC, NVCC, Contestants
+from kernels import ROOT, SETS, Kernel, kernels_of
+
+
+def parse_command_line() -> tuple[argparse.Namespace, dict[str, list[Kernel]]]:
+    """The options, and the kernels that they choose from each set."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--gkc", default=str(ROOT / "build" / "gkc"), metavar="PROGRAM")
+    parser.add_argument("--nvrtc", default=str(ROOT / "build" / "nvrtc-compile"),
+                        metavar="PROGRAM", help="built from bench/nvrtc_compile.c")
+    parser.add_argument("--set", choices=[*SETS, "all"], default="all")
+    parser.add_argument("--only", nargs="+", default=[], metavar="NAME", help="just these kernels")
+    parser.add_argument("--runs", type=int, default=11, metavar="N",
+                        help="timed runs of each compiler on each kernel (default %(default)s; "
+                             f"nvcc gets one in {timing.NVCC_PERIOD})")
+    parser.add_argument("--code-only", action="store_true", help="compare code and time nothing")
+    parser.add_argument("--arch", default="sm_90", help="default %(default)s")
+    options = parser.parse_args()
+    if options.runs < 1:
+        parser.error("--runs must be at least 1")
+
+    chosen = {name: [kernel for kernel in kernels_of(name)
+                     if not options.only or kernel.name in options.only]
+              for name in SETS if options.set in (name, "all")}
+    unknown = set(options.only) - {kernel.name for group in chosen.values() for kernel in group}
+    if unknown:
+        parser.error(f"no such kernel in --set {options.set}: {', '.join(sorted(unknown))}")
+    return options, {name: kernels for name, kernels in chosen.items() if kernels}
+
+
+def compare_times(contestants: Contestants, kernels: list[Kernel], runs: int) -> str:
+    results = {kernel.name: timing.median_times(contestants.jobs(kernel), runs)
+               for kernel in kernels}
+    return "\n\n".join([
+        f"Milliseconds from text to cubin, whole process, median of {runs}; ptxas starts from "
+        "gkc's PTX.\nBelow a peer's times is the mean of peer / gkc.",
+        report.time_table(results, contestants.missing),
+        *(f"Skipped {name}: {program} was not found."
+          for name, program in contestants.missing.items())])
+
+
+def compare_code(contestants: Contestants, kernels: list[Kernel]) -> str:
+    programs = {name: path for name in (NVCC, *sass.PROGRAMS) if (path := tools.find(name))}
+    missing = [name for name in (NVCC, *sass.PROGRAMS) if name not in programs]
+    if missing:
+        return f"Skipped: {', '.join(missing)} not found."
+
+    def code_of(name: str, kernel: Kernel) -> sass.Code:
+        job = contestants.job(name, kernel)
+        job.run()
+        return sass.measure(programs["cuobjdump"], job.output)
+
+    # Nothing is timed here, so every core may work.
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        pairs = pool.map(lambda kernel: (code_of(GKC, kernel), code_of(NVCC, kernel)), kernels)
+        results = {kernel.name: pair for kernel, pair in zip(kernels, pairs)}
+    return f"Static counts in the SASS, gkc / nvcc.\n\n{report.code_table(results)}"
+
+
+def main() -> int:
+    options, chosen = parse_command_line()
+    try:
+        with tempfile.TemporaryDirectory(prefix="gkc-bench-") as scratch:
+            contestants = Contestants(options.gkc, options.nvrtc, options.arch, Path(scratch))
+            for name, kernels in chosen.items():
+                if not options.code_only:
+                    times = compare_times(contestants, kernels, options.runs)
+                    print(f"## Compile time: {name}, {options.arch}\n\n{times}\n", flush=True)
+                code = compare_code(contestants, kernels)
+                print(f"## Code: {name}, {options.arch}\n\n{code}\n", flush=True)
+    except tools.ToolError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
