@@ -1,0 +1,201 @@
+/* A function's blocks and instructions. Block arguments become phi nodes. */
+#include "codegen/writer.h"
+
+#include <inttypes.h>
+
+typedef struct Edge {
+    const Op *branch;
+    uint32_t operand;
+    struct Edge *next;
+} Edge;
+
+/* A phi node has one value for each predecessor, so a branch that could reach one block with
+ * different arguments goes through a block of its own on each edge. */
+static bool needs_own_block(const Op *branch, uint32_t index) {
+    const Operand *operands = branch->operands.items;
+    if (operands[index].kind != OPERAND_SUCCESSOR || operands[index].group->operands.count == 0)
+        return false;
+    return branch->code == OP_LLVM_SWITCH || (branch->code == OP_LLVM_COND_BR &&
+                                              operands[1].group->block == operands[2].group->block);
+}
+
+static void write_edge_label(Buffer *out, const Op *branch, uint32_t index) {
+    gk_write_label(out, branch->parent);
+    if (needs_own_block(branch, index))
+        gk_appendf(out, ".e%u", index);
+}
+
+static void write_operand(Buffer *out, const Op *op, uint32_t index) {
+    const Operand *operand = &op->operands.items[index];
+    if (operand->kind != OPERAND_SUCCESSOR) {
+        gk_write_typed_value(out, operand->value);
+        return;
+    }
+    gk_append(out, "label %");
+    if (needs_own_block(op, index))
+        write_edge_label(out, op, index);
+    else
+        gk_write_label(out, operand->group->block);
+}
+
+static void write_operands(Buffer *out, const Op *op, const char *first_separator) {
+    for (uint32_t i = 0; i < op->operands.count; i++) {
+        gk_append(out, i ? ", " : first_separator);
+        write_operand(out, op, i);
+    }
+}
+
+static void write_switch(Buffer *out, const Op *op) {
+    for (uint32_t i = 0; i < op->operands.count; i++) {
+        gk_append(out, i % 2 ? ", " : i ? "\n    " : " ");
+        write_operand(out, op, i);
+        gk_append(out, i == 1 ? " [" : "");
+    }
+    gk_append(out, "\n  ]");
+}
+
+static void write_call(Buffer *out, const Op *op) {
+    const LlvmAttributes *attributes = op->llvm;
+    gk_append_char(out, ' ');
+    gk_write_type(out, op->results.count ? op->results.items[0].type : NULL);
+    if (op->code == OP_LLVM_INLINE_ASM) {
+        gk_append(out, attributes->flags & LLVM_SIDE_EFFECTS ? " asm sideeffect " : " asm ");
+        gk_write_string(out, attributes->text, strlen(attributes->text));
+        gk_appendf(out, ", \"%s\"(", attributes->constraints);
+    } else {
+        gk_appendf(out, " @%s(", attributes->symbol ? attributes->symbol->name : attributes->text);
+    }
+    write_operands(out, op, "");
+    /* Or LLVM may copy a barrier into both arms of a branch. */
+    gk_append(out, op->code == OP_LLVM_INLINE_ASM ? ") convergent" : ")");
+}
+
+static void write_arguments(Buffer *out, const Op *op) {
+    const OperandList *operands = &op->operands;
+    switch (gk_info(op)->shape) {
+    case SHAPE_CALL: write_call(out, op); break;
+    case SHAPE_SWITCH: write_switch(out, op); break;
+    case SHAPE_ARITHMETIC:
+        gk_append_char(out, ' ');
+        gk_write_typed_value(out, operands->items[0].value);
+        if (operands->count > 1) {
+            gk_append(out, ", ");
+            gk_write_value(out, operands->items[1].value);
+        }
+        break;
+    case SHAPE_TYPE_FIRST:
+        gk_append_char(out, ' ');
+        gk_write_type(out, op->llvm->type);
+        write_operands(out, op, ", ");
+        break;
+    case SHAPE_CAST:
+        write_operands(out, op, " ");
+        gk_append(out, " to ");
+        gk_write_type(out, op->results.items[0].type);
+        break;
+    case SHAPE_MEMBER:
+        write_operands(out, op, " ");
+        gk_appendf(out, ", %" PRIu64, op->llvm->number);
+        break;
+    default:
+        write_operands(out, op, " ");
+        gk_append(out, op->code == OP_LLVM_RETURN && operands->count == 0 ? " void" : "");
+    }
+}
+
+static void write_flags(Buffer *out, const Op *op) {
+    /* In the order of their bits. */
+    static const char *const flags[] = {" nuw", " nsw", " contract", " afn", " volatile"};
+    for (size_t i = 0; i < GK_COUNT(flags); i++)
+        if (op->llvm->flags >> i & 1)
+            gk_append(out, flags[i]);
+    if (op->llvm->text && gk_info(op)->shape != SHAPE_CALL)
+        gk_appendf(out, " %s", op->llvm->text);
+}
+
+static void write_ordering(Buffer *out, const Op *op) {
+    static const char *const failure_orders[] = {"monotonic", "acquire", "monotonic", "acquire",
+                                                 "seq_cst"};
+    const LlvmAttributes *attributes = op->llvm;
+    if (attributes->scope != SCOPE_SYSTEM)
+        gk_appendf(out, " syncscope(\"%s\")", gk_scope_names[attributes->scope]);
+    gk_appendf(out, " %s",
+               attributes->order == ORDER_RELAXED ? "monotonic"
+                                                  : gk_order_names[attributes->order]);
+    if (op->code == OP_LLVM_CMPXCHG)
+        gk_appendf(out, " %s", failure_orders[attributes->order]);
+}
+
+static void write_instruction(Writer *writer, const Op *op) {
+    Buffer *out = writer->out;
+    gk_append(out, "  ");
+    if (op->results.count) {
+        gk_write_value(out, &op->results.items[0]);
+        gk_append(out, " = ");
+    }
+    gk_append(out, gk_info(op)->instruction);
+    write_flags(out, op);
+    write_arguments(out, op);
+    if (op->llvm->flags & LLVM_ATOMIC)
+        write_ordering(out, op);
+    if (op->llvm->alignment)
+        gk_appendf(out, ", align %u", op->llvm->alignment);
+    gk_write_attachments(writer, op);
+    gk_append_char(out, '\n');
+}
+
+static void write_phi(Buffer *out, const Block *block, uint32_t argument, const Edge *edges) {
+    gk_append(out, "  ");
+    gk_write_value(out, &block->arguments.items[argument]);
+    gk_append(out, " = phi ");
+    gk_write_type(out, block->arguments.items[argument].type);
+    for (const Edge *edge = edges; edge; edge = edge->next) {
+        gk_append(out, edge == edges ? " [" : ", [");
+        gk_write_value(
+            out, edge->branch->operands.items[edge->operand].group->operands.items[argument].value);
+        gk_append(out, ", %");
+        write_edge_label(out, edge->branch, edge->operand);
+        gk_append_char(out, ']');
+    }
+    gk_append_char(out, '\n');
+}
+
+static void write_edge_blocks(Buffer *out, const Op *branch) {
+    for (uint32_t i = 0; i < branch->operands.count; i++) {
+        if (!needs_own_block(branch, i))
+            continue;
+        write_edge_label(out, branch, i);
+        gk_append(out, ":\n  br label %");
+        gk_write_label(out, branch->operands.items[i].group->block);
+        gk_append_char(out, '\n');
+    }
+}
+
+/* By block index, the edges that arrive there. */
+static Edge **find_edges(Arena *arena, const Region *body) {
+    Edge **edges = GK_NEW_ARRAY(arena, Edge *, body->block_count);
+    for (const Block *block = body->first; block; block = block->next) {
+        for (uint32_t i = 0; i < block->last->operands.count; i++) {
+            const Operand *operand = &block->last->operands.items[i];
+            if (operand->kind != OPERAND_SUCCESSOR)
+                continue;
+            Edge **list = &edges[operand->group->block->index];
+            *list = gk_copy(arena, &(Edge){block->last, i, *list}, sizeof(Edge));
+        }
+    }
+    return edges;
+}
+
+void gk_write_body(Writer *writer, const Region *body) {
+    Edge **edges = find_edges(writer->arena, body);
+    for (const Block *block = body->first; block; block = block->next) {
+        gk_write_label(writer->out, block);
+        gk_append(writer->out, ":\n");
+        for (uint32_t i = 0; block != body->first && i < block->arguments.count; i++)
+            write_phi(writer->out, block, i, edges[block->index]);
+        for (const Op *op = block->first; op; op = op->next)
+            if (gk_info(op)->shape != SHAPE_CONSTANT)
+                write_instruction(writer, op);
+        write_edge_blocks(writer->out, block->last);
+    }
+}

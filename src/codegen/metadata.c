@@ -1,0 +1,110 @@
+/* Line information, alias scopes, loop hints and module flags. */
+#include "codegen/writer.h"
+
+#include <inttypes.h>
+
+/* Starts the line of a new node, and gives its number. */
+static uint32_t begin_node(Writer *writer) {
+    gk_appendf(&writer->metadata, "!%u = ", writer->node_count);
+    return writer->node_count++;
+}
+
+void gk_begin_metadata(Writer *writer) {
+    if (!writer->source)
+        return;
+    Buffer *out = &writer->metadata;
+    const char *file = gk_source_file_name(writer->source);
+    /* Any other kind makes the PTX target "debug", and ptxas then stops optimising. */
+    writer->compile_unit = begin_node(writer);
+    gk_appendf(out,
+               "distinct !DICompileUnit(language: DW_LANG_C, file: !%u, isOptimized: true, "
+               "emissionKind: DebugDirectivesOnly)\n",
+               writer->compile_unit + 1);
+    begin_node(writer);
+    gk_append(out, "!DIFile(filename: ");
+    gk_write_string(out, file, strlen(file));
+    gk_append(out, ", directory: \"\")\n");
+}
+
+static void declare_alias_scopes(Writer *writer) {
+    uint32_t domain = begin_node(writer);
+    gk_appendf(&writer->metadata, "distinct !{!%u}\n", domain);
+    writer->first_alias_scope = domain + 1;
+    for (uint32_t i = 0; i < writer->alias_scope_count; i++) {
+        uint32_t scope = begin_node(writer);
+        gk_appendf(&writer->metadata, "distinct !{!%u, !%u}\n", scope, domain);
+    }
+    /* Then, for each scope and for what is outside them all, the list of the others. */
+    for (uint32_t own = 0; own <= writer->alias_scope_count; own++) {
+        begin_node(writer);
+        gk_append(&writer->metadata, "!{");
+        for (uint32_t other = 0, written = 0; other < writer->alias_scope_count; other++)
+            if (other != own)
+                gk_appendf(&writer->metadata, "%s!%u", written++ ? ", " : "",
+                           writer->first_alias_scope + other);
+        gk_append(&writer->metadata, "}\n");
+    }
+}
+
+void gk_describe_function(Writer *writer, const Op *function) {
+    const LlvmSymbol *symbol = function->llvm->symbol;
+    writer->alias_scope_count = symbol->alias_scope_count;
+    if (symbol->alias_scope_count)
+        declare_alias_scopes(writer);
+    if (!writer->source)
+        return;
+    uint32_t line = gk_source_position(writer->source, function->span.begin).line;
+    writer->subprogram = begin_node(writer);
+    gk_appendf(&writer->metadata,
+               "distinct !DISubprogram(name: \"%s\", linkageName: \"%s\", file: !%u, line: %u, "
+               "scopeLine: %u, "
+               "type: !DISubroutineType(types: !{}), spFlags: DISPFlagDefinition, unit: !%u)\n",
+               symbol->name, symbol->name, writer->compile_unit + 1, line, line,
+               writer->compile_unit);
+    gk_appendf(writer->out, " !dbg !%u", writer->subprogram);
+}
+
+static void write_unroll_hint(Writer *writer, uint64_t count) {
+    uint32_t node = begin_node(writer);
+    gk_appendf(&writer->metadata, "distinct !{!%u, !{!\"llvm.loop.unroll.", node);
+    if (count > 1)
+        gk_appendf(&writer->metadata, "count\", i32 %" PRIu64 "}}\n", count);
+    else
+        gk_appendf(&writer->metadata, "%s\"}}\n", count ? "disable" : "enable");
+    gk_appendf(writer->out, ", !llvm.loop !%u", node);
+}
+
+void gk_write_attachments(Writer *writer, const Op *op) {
+    const LlvmAttributes *attributes = op->llvm;
+    if (attributes->flags & LLVM_INVARIANT)
+        gk_append(writer->out, ", !invariant.load !{}");
+    if (attributes->flags & LLVM_UNROLL)
+        write_unroll_hint(writer, attributes->number);
+    if (attributes->alias_scope) {
+        uint32_t scope = writer->first_alias_scope + attributes->alias_scope - 1;
+        if (attributes->alias_scope <= writer->alias_scope_count)
+            gk_appendf(writer->out, ", !alias.scope !{!%u}", scope);
+        gk_appendf(writer->out, ", !noalias !%u", scope + writer->alias_scope_count);
+    }
+    if (writer->source) {
+        Position position = gk_source_position(writer->source, op->span.begin);
+        /* LLVM has 16 bits for a column, and 0 means none. */
+        gk_appendf(writer->out, ", !dbg !DILocation(line: %u, column: %u, scope: !%u)",
+                   position.line, position.column <= UINT16_MAX ? position.column : 0,
+                   writer->subprogram);
+    }
+}
+
+void gk_end_metadata(Writer *writer, const LlvmModule *module) {
+    Buffer *out = writer->out;
+    uint32_t flushing = begin_node(writer);
+    gk_appendf(&writer->metadata, "!{i32 4, !\"nvvm-reflect-ftz\", i32 %d}\n",
+               module->libdevice_flushes_subnormals);
+    gk_appendf(out, "\n!llvm.module.flags = !{!%u", flushing);
+    if (writer->source) {
+        gk_appendf(out, ", !%u}\n!llvm.dbg.cu = !{!%u", begin_node(writer), writer->compile_unit);
+        gk_append(&writer->metadata, "!{i32 2, !\"Debug Info Version\", i32 3}\n");
+    }
+    gk_append(out, "}\n");
+    gk_append(out, gk_buffer_text(&writer->metadata));
+}

@@ -1,0 +1,57 @@
+/* From LLVM IR text to a cubin, through other programs. */
+#ifndef GK_DRIVER_BACK_END_H
+#define GK_DRIVER_BACK_END_H
+
+#include "driver/compile.h"
+#include "ir/llvm.h"
+
+typedef struct {
+    const char *gkc_llc; /* NULL when the three stock tools do its work. */
+    const char *llvm_link;
+    const char *opt;
+    const char *llc;
+    const char *ptxas;
+    const char *libdevice; /* NULL when the module does not use it. */
+} Tools;
+
+typedef struct {
+    Compilation *compilation;
+    const CompileOptions *options;
+    Module *module;
+    const LlvmModule *lowered;
+    Tools tools;
+    Process llvm;
+    Process ptxas;
+    /* While ptxas is waiting for its input: the pipe that it opens by the name of `bait`. */
+    bool is_ptxas_waiting;
+    int bait;
+    int feed;
+} BackEnd;
+
+/* toolchain.c: finds what this compilation needs, or says what to install. */
+bool gk_find_tools(BackEnd *back_end);
+/* Reports a ptxas that is too old. That takes a run of it, so it is asked only after a failure. */
+bool gk_check_ptxas_version(BackEnd *back_end);
+
+/* passes.c */
+const char *gk_pass_list(int optimization);
+/* The options of LLVM's middle end and back end; both end with NULL. */
+extern const char *const gk_opt_options[];
+extern const char *const gk_llc_options[];
+
+/* llvm.c */
+bool gk_start_llvm(BackEnd *back_end);
+bool gk_finish_llvm(BackEnd *back_end);
+
+/* ptxas.c. Starting it before there is PTX lets it set itself up while LLVM works. */
+void gk_start_ptxas(BackEnd *back_end);
+Status gk_finish_ptxas(BackEnd *back_end);
+
+/* ptxas_log.c: its messages as diagnostics and resources. */
+void gk_read_ptxas_log(BackEnd *back_end, char *text);
+
+/* Both tools touch much fresh memory in a short life. Huge pages, asked for in large steps, spare
+ * them most of their page faults. */
+#define GK_MALLOC_SETTING "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=33554432"
+
+#endif

@@ -1,0 +1,67 @@
+/* The whole pipeline, from text to a cubin, in memory. */
+#ifndef GK_DRIVER_COMPILE_H
+#define GK_DRIVER_COMPILE_H
+
+#include "driver/process.h"
+#include "ir/attribute.h"
+
+#define GK_VERSION "0.1.0"
+
+/* These are also gkc's exit statuses. */
+typedef enum { STATUS_OK, STATUS_BAD_INPUT, STATUS_BAD_USAGE, STATUS_FAILURE } Status;
+
+typedef enum { PRODUCT_GIR, PRODUCT_LLVM, PRODUCT_PTX, PRODUCT_CUBIN, PRODUCT_COUNT } Product;
+
+typedef struct {
+    const Target *target;
+    bool wanted[PRODUCT_COUNT]; /* With none, the text is only verified. */
+    int optimization;           /* 0 to 3. */
+    FpMode fp;
+    bool with_lines;
+    bool warnings_are_errors;
+    bool warns_of_spills;
+    bool uses_stock_llvm;
+    const char *llc;   /* NULL to search. */
+    const char *ptxas; /* Likewise. */
+    GK_LIST(const char *) ptxas_arguments;
+    const char *home; /* The directory of gkc-llc; NULL if unknown. */
+} CompileOptions;
+
+typedef struct {
+    const char *kernel;
+    unsigned long registers;
+    unsigned long shared_bytes;
+    unsigned long stack_bytes;
+    unsigned long spill_store_bytes;
+    unsigned long spill_load_bytes;
+} Resources;
+
+typedef struct {
+    const char *name;
+    double seconds;
+} Step;
+
+typedef struct {
+    Arena arena;
+    Source source;
+    Diagnostics diagnostics;
+    Runner runner;
+    /* Each that was made has its `bytes` set, even if a later step failed. */
+    Buffer products[PRODUCT_COUNT];
+    GK_LIST(Resources) resources;
+    GK_LIST(Step) steps;
+    double step_start;
+} Compilation;
+
+/* The caller then sets `arena.out_of_memory`, and does not move the compilation. */
+void gk_compilation_init(Compilation *compilation);
+/* `text` is in the compilation's arena, and is taken over. */
+Status gk_compile(Compilation *compilation, const CompileOptions *options, const char *name,
+                  Buffer *text);
+/* Also after running out of memory. */
+void gk_compilation_release(Compilation *compilation);
+
+/* Records the time since the previous step ended. */
+void gk_end_step(Compilation *compilation, const char *name);
+
+#endif

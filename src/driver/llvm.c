@@ -1,0 +1,123 @@
+/* LLVM IR text to PTX: with gkc-llc, or with llvm-link, opt and llc, which give the same. */
+#include "driver/back_end.h"
+
+/* Left alone, llc writes the oldest version that the target allows, and a template with a newer
+ * instruction would fail. */
+#define PTX_FEATURES "-mattr=+ptx90"
+
+static void add_target(BackEnd *back_end, Process *process) {
+    Runner *runner = &back_end->compilation->runner;
+    GK_ADD_ARGUMENTS(runner, process,
+                     gk_format(runner->arena, "-mcpu=%s", back_end->options->target->name),
+                     PTX_FEATURES);
+}
+
+static void add_passes(BackEnd *back_end, Process *process) {
+    Runner *runner = &back_end->compilation->runner;
+    GK_ADD_ARGUMENTS(
+        runner, process,
+        gk_format(runner->arena, "-passes=%s", gk_pass_list(back_end->options->optimization)));
+}
+
+static void add_level(BackEnd *back_end, Process *process) {
+    Runner *runner = &back_end->compilation->runner;
+    GK_ADD_ARGUMENTS(runner, process,
+                     gk_format(runner->arena, "-O%d", back_end->options->optimization));
+}
+
+static bool start(Runner *runner, Process *process, const Buffer *input) {
+    if (gk_start(runner, process, gk_memory_file(runner, input->bytes, input->length)))
+        return true;
+    gk_report_failure(runner, process);
+    return false;
+}
+
+/* Replaces `output` with the tool's. */
+static bool finish(Compilation *compilation, Process *process, const char *step, Buffer *output) {
+    Runner *runner = &compilation->runner;
+    bool has_ended_well = gk_wait(runner, process);
+    Buffer written = gk_collect(runner, process->output);
+    gk_end_step(compilation, step);
+    if (!has_ended_well || written.length == 0) {
+        gk_report_failure(runner, process);
+        return false;
+    }
+    *output = written;
+    return true;
+}
+
+static bool start_gkc_llc(BackEnd *back_end) {
+    Runner *runner = &back_end->compilation->runner;
+    Process *process = &back_end->llvm;
+    GK_ADD_ARGUMENTS(runner, process, back_end->tools.gkc_llc);
+    add_target(back_end, process);
+    add_level(back_end, process);
+    add_passes(back_end, process);
+    if (back_end->tools.libdevice)
+        GK_ADD_ARGUMENTS(runner, process, "-libdevice", back_end->tools.libdevice);
+    GK_ADD_ARGUMENTS(runner, process, "--");
+    gk_add_arguments(runner, process, gk_opt_options);
+    gk_add_arguments(runner, process, gk_llc_options);
+    process->setting = GK_MALLOC_SETTING;
+    return start(runner, process, &back_end->compilation->products[PRODUCT_LLVM]);
+}
+
+/* The order of a value's uses steers later passes, so it must survive between the tools. */
+static bool start_stock_tools(BackEnd *back_end) {
+    Compilation *compilation = back_end->compilation;
+    Runner *runner = &compilation->runner;
+    const Tools *tools = &back_end->tools;
+    Buffer module = compilation->products[PRODUCT_LLVM];
+    if (tools->libdevice) {
+        Process link = {0};
+        GK_ADD_ARGUMENTS(runner, &link, tools->llvm_link, "--only-needed", "--internalize",
+                         "--suppress-warnings", "--preserve-bc-uselistorder", "-",
+                         tools->libdevice);
+        if (!start(runner, &link, &module) || !finish(compilation, &link, "llvm-link", &module))
+            return false;
+    }
+    Process opt = {0};
+    GK_ADD_ARGUMENTS(runner, &opt, tools->opt, "--preserve-bc-uselistorder");
+    add_target(back_end, &opt);
+    add_passes(back_end, &opt);
+    gk_add_arguments(runner, &opt, gk_opt_options);
+    if (!start(runner, &opt, &module) || !finish(compilation, &opt, "opt", &module))
+        return false;
+
+    /* llc's comments would carry a non-ASCII file name to ptxas, which dies of it. */
+    Process *llc = &back_end->llvm;
+    GK_ADD_ARGUMENTS(runner, llc, tools->llc, "-asm-verbose=false");
+    add_target(back_end, llc);
+    add_level(back_end, llc);
+    gk_add_arguments(runner, llc, gk_opt_options);
+    gk_add_arguments(runner, llc, gk_llc_options);
+    return start(runner, llc, &module);
+}
+
+bool gk_start_llvm(BackEnd *back_end) {
+    return back_end->tools.gkc_llc ? start_gkc_llc(back_end) : start_stock_tools(back_end);
+}
+
+/* ptxas puts the source's modification time into the cubin, unless the directive names one. */
+static void pin_file_time(Buffer *ptx) {
+    const char *directive = NULL;
+    for (const char *next = ptx->bytes; (next = strstr(next, "\n\t.file\t")); next++)
+        directive = next + 1;
+    if (!directive)
+        return;
+    size_t end = (size_t)(directive - ptx->bytes) + strcspn(directive, "\n");
+    Buffer pinned = {.arena = ptx->arena};
+    gk_append_bytes(&pinned, ptx->bytes, end);
+    gk_appendf(&pinned, ", 1, 1%s", ptx->bytes + end);
+    *ptx = pinned;
+}
+
+bool gk_finish_llvm(BackEnd *back_end) {
+    Compilation *compilation = back_end->compilation;
+    Buffer *ptx = &compilation->products[PRODUCT_PTX];
+    if (!finish(compilation, &back_end->llvm, back_end->tools.gkc_llc ? "gkc-llc" : "llc", ptx))
+        return false;
+    if (back_end->options->with_lines)
+        pin_file_time(ptx);
+    return true;
+}

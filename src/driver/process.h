@@ -1,0 +1,60 @@
+/* Runs tools, with no shell and no temporary files: their data is in anonymous memory files. */
+#ifndef GK_DRIVER_PROCESS_H
+#define GK_DRIVER_PROCESS_H
+
+#include "support/diagnostics.h"
+
+#include <signal.h>
+
+enum { GK_MAX_CHILDREN = 2 };
+
+typedef GK_LIST(const char *) Arguments;
+
+/* Owns the children and descriptors, so that one call is rid of them whatever happened. */
+typedef struct {
+    Arena *arena;
+    Diagnostics *diagnostics;
+    volatile sig_atomic_t children[GK_MAX_CHILDREN]; /* Process ids, or 0. */
+    GK_LIST(int) descriptors;
+    GK_LIST(Arguments) commands; /* All that were started. */
+} Runner;
+
+typedef struct {
+    Arguments arguments; /* The first is the program's path. */
+    const char *setting; /* "NAME=value" for its environment, unless that has NAME; or NULL. */
+    bool writes_to_path; /* Its output is GK_OUTPUT_PATH, and not standard output. */
+    /* Set by gk_start. */
+    int start_error; /* An errno value, or 0. */
+    size_t slot;
+    int output;
+    int messages;
+    /* Set by gk_wait. */
+    int wait_status;
+} Process;
+
+#define GK_OUTPUT_PATH "/dev/fd/3"
+
+#define GK_ADD_ARGUMENTS(runner, process, ...)                                                     \
+    gk_add_arguments(runner, process, (const char *const[]){__VA_ARGS__, NULL})
+void gk_add_arguments(Runner *runner, Process *process, const char *const *arguments);
+
+/* A descriptor for a file with these bytes, or -1 after an error. */
+int gk_memory_file(Runner *runner, const char *bytes, size_t length);
+/* Takes a descriptor over, to close on release, and gives the number that it now has; or -1. */
+int gk_own_descriptor(Runner *runner, int descriptor);
+bool gk_write_all(int descriptor, const char *bytes, size_t length);
+
+/* An `input` of -1 makes it fail with the errno of the call that gave that. */
+bool gk_start(Runner *runner, Process *process, int input);
+/* Whether it ended with status 0. */
+bool gk_wait(Runner *runner, Process *process);
+/* All that the process wrote to one of its descriptors. */
+Buffer gk_collect(Runner *runner, int descriptor);
+/* Reports how the process ended, with the first of its messages as notes. */
+void gk_report_failure(Runner *runner, const Process *process);
+
+/* Kills and reaps the children. Safe in a signal handler. */
+void gk_stop_children(Runner *runner);
+void gk_runner_release(Runner *runner);
+
+#endif

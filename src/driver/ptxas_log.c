@@ -1,0 +1,185 @@
+/* What ptxas says, turned into resources and into diagnostics about the user's own text. An error
+ * that has no place there is left for the caller to report as a failure of the tool. */
+#include "driver/back_end.h"
+
+#include "lower/lower.h"
+#include "support/hash.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+/* A line of the PTX that comes from a template. */
+typedef struct {
+    const Op *op; /* NULL for other lines. */
+    uint32_t line;
+} Origin;
+
+typedef struct {
+    UT_hash_handle hh;
+} Seen;
+
+typedef struct {
+    BackEnd *back_end;
+    Arena *arena;
+    GK_LIST(Origin) origins; /* By PTX line, from 0; made on first use. */
+    Seen *seen;
+    Resources *kernel;    /* The one being described. */
+    bool is_about_kernel; /* And not about a function that it calls. */
+} Log;
+
+static const char *after(const char *text, const char *marker) {
+    const char *found = strstr(text, marker);
+    return found ? found + strlen(marker) : NULL;
+}
+
+static unsigned long number_before(const char *line, const char *unit) {
+    const char *start = strstr(line, unit);
+    while (start && start > line && isdigit((unsigned char)start[-1]))
+        start--;
+    return start ? strtoul(start, NULL, 10) : 0;
+}
+
+static void read_resources(Log *log, const char *line) {
+    Compilation *compilation = log->back_end->compilation;
+    const char *name = after(line, "Compiling entry function '");
+    if (name) {
+        GK_PUSH(log->arena, &compilation->resources,
+                (Resources){.kernel = gk_copy_text(log->arena, name, strcspn(name, "'"))});
+        log->kernel = &compilation->resources.items[compilation->resources.count - 1];
+    }
+    Resources *kernel = log->kernel;
+    if (!kernel)
+        return;
+    name = after(line, "Function properties for ");
+    if (name)
+        log->is_about_kernel = strcmp(name, kernel->kernel) == 0;
+    if (log->is_about_kernel)
+        kernel->stack_bytes += number_before(line, " bytes stack frame");
+    kernel->spill_store_bytes += number_before(line, " bytes spill stores");
+    kernel->spill_load_bytes += number_before(line, " bytes spill loads");
+    if (strstr(line, ": Used ")) {
+        kernel->registers = number_before(line, " registers");
+        kernel->shared_bytes = number_before(line, " bytes smem");
+        if (strstr(line, " bytes cumulative stack size"))
+            kernel->stack_bytes = number_before(line, " bytes cumulative stack size");
+    }
+}
+
+static uint32_t count_lines(const char *text) {
+    uint32_t count = 1;
+    for (; (text = strchr(text, '\n')); text++)
+        count++;
+    return count;
+}
+
+/* A template's origin reaches to its closing brace, where ptxas finds a missing ';'. */
+static void find_origins(Log *log) {
+    const LlvmModule *lowered = log->back_end->lowered;
+    const Buffer *ptx = &log->back_end->compilation->products[PRODUCT_PTX];
+    Origin origin = {0};
+    uint32_t line_count = 0;
+    for (char *rest = gk_copy_text(log->arena, ptx->bytes, ptx->length); rest; origin.line++) {
+        const char *mark = after(strsep(&rest, "\n"), GK_TEMPLATE_MARK);
+        if (origin.line > line_count + 1)
+            origin.op = NULL;
+        GK_PUSH(log->arena, &log->origins, origin);
+        unsigned long number = mark ? strtoul(mark, NULL, 10) : lowered->templates.count;
+        if (number < lowered->templates.count) {
+            origin = (Origin){lowered->templates.items[number], 0};
+            line_count = count_lines(origin.op->operands.items[0].string->bytes);
+        }
+    }
+}
+
+/* The template's line of that number, from 1; or the last one before it that is not blank. */
+static Span span_of_line(const Source *source, const String *template, uint32_t number) {
+    const char *start = template->bytes;
+    size_t length = 0;
+    for (const char *line = template->bytes; number-- && *line; line += *line == '\n') {
+        line += strspn(line, " \t");
+        if (*line && *line != '\n') {
+            start = line;
+            length = strcspn(line, "\n");
+        }
+        line += strcspn(line, "\n");
+    }
+    return gk_string_span(source, template, (size_t)(start - template->bytes), length);
+}
+
+static Span locate_line(Log *log, unsigned long line) {
+    if (!log->origins.count)
+        find_origins(log);
+    if (line == 0 || line > log->origins.count || !log->origins.items[line - 1].op)
+        return GK_NOWHERE;
+    Origin origin = log->origins.items[line - 1];
+    return span_of_line(log->back_end->module->source, origin.op->operands.items[0].string,
+                        origin.line);
+}
+
+static Span locate_symbol(Log *log, const char *name, size_t length) {
+    const Symbol *symbol = gk_name(log->back_end->module, name, length)->symbol;
+    return symbol ? symbol->span : GK_NOWHERE;
+}
+
+static Span locate(Log *log, const char *line) {
+    static const char *const markers[] = {"function '", "entry '", "entry "};
+    const char *number = after(line, ", line ");
+    Span span = number ? locate_line(log, strtoul(number, NULL, 10)) : GK_NOWHERE;
+    for (size_t i = 0; !gk_is_located(span) && i < GK_COUNT(markers); i++) {
+        const char *name = after(line, markers[i]);
+        if (name)
+            span = locate_symbol(log, name, strcspn(name, "' $"));
+    }
+    return span;
+}
+
+/* Inlining and unrolling copy a template, and ptxas complains of every copy. */
+static bool is_new(Log *log, Span span, const char *message) {
+    Arena *arena = log->arena;
+    const char *key = gk_format(arena, "%u %s", span.begin, message);
+    Seen *seen = NULL;
+    HASH_FIND(hh, log->seen, key, strlen(key), seen);
+    if (seen)
+        return false;
+    seen = GK_NEW(arena, Seen);
+    HASH_ADD_KEYPTR(hh, log->seen, key, strlen(key), seen);
+    return true;
+}
+
+static void read_complaint(Log *log, const char *line) {
+    Diagnostics *diagnostics = &log->back_end->compilation->diagnostics;
+    const char *warning = after(line, " warning : ");
+    const char *error = after(line, " error   : ");
+    if (!error)
+        error = after(line, " fatal   : ");
+    if ((!warning && !error) || gk_diagnostics_are_full(diagnostics))
+        return;
+    Span span = locate(log, line);
+    if (warning && is_new(log, span, warning))
+        gk_warning(diagnostics, span, "ptxas: %s", warning);
+    else if (error && gk_is_located(span) && is_new(log, span, error))
+        gk_error(diagnostics, span, "ptxas: %s", error);
+}
+
+static void warn_of_spills(Log *log) {
+    Compilation *compilation = log->back_end->compilation;
+    for (uint32_t i = 0; i < compilation->resources.count; i++) {
+        const Resources *used = &compilation->resources.items[i];
+        if (used->spill_store_bytes || used->spill_load_bytes)
+            gk_warning(&compilation->diagnostics,
+                       locate_symbol(log, used->kernel, strlen(used->kernel)),
+                       "'@%s' spills registers: %lu bytes of stores and %lu of loads", used->kernel,
+                       used->spill_store_bytes, used->spill_load_bytes);
+    }
+}
+
+void gk_read_ptxas_log(BackEnd *back_end, char *text) {
+    Log log = {.back_end = back_end, .arena = &back_end->compilation->arena};
+    while (text) {
+        const char *line = strsep(&text, "\n");
+        read_resources(&log, line);
+        read_complaint(&log, line);
+    }
+    if (back_end->options->warns_of_spills)
+        warn_of_spills(&log);
+}

@@ -1,0 +1,13 @@
+#include "ir/attribute.h"
+
+#include "ir/type.h"
+
+const char *const gk_fp_mode_names[] = {"strict", "contract", "fast", NULL};
+const char *const gk_scope_names[] = {"block", "cluster", "device", "system", NULL};
+const char *const gk_order_names[] = {"relaxed", "acquire", "release", "acq_rel", "seq_cst", NULL};
+static const char *const global_space_names[] = {"global", "constant", NULL};
+
+#define AS_INFO(id, ...) [ATTRIBUTE_##id] = {__VA_ARGS__},
+const AttributeInfo gk_attribute_info[] = {GK_ATTRIBUTES(AS_INFO)};
+
+_Static_assert(ATTRIBUTE_UNKNOWN < 64, "an AttributeSet has a bit for each key");

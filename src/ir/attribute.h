@@ -1,0 +1,94 @@
+/* The attributes of gk ops and of parameters: one row each. */
+#ifndef GK_IR_ATTRIBUTE_H
+#define GK_IR_ATTRIBUTE_H
+
+#include "ir/target.h"
+
+typedef enum { FP_STRICT, FP_CONTRACT, FP_FAST, FP_MODE_COUNT } FpMode;
+typedef enum { SCOPE_BLOCK, SCOPE_CLUSTER, SCOPE_DEVICE, SCOPE_SYSTEM } Scope;
+typedef enum { ORDER_RELAXED, ORDER_ACQUIRE, ORDER_RELEASE, ORDER_ACQ_REL, ORDER_SEQ_CST } Order;
+/* In the order of their enums, then NULL. */
+extern const char *const gk_fp_mode_names[];
+extern const char *const gk_scope_names[];
+extern const char *const gk_order_names[];
+
+enum { GK_MAX_ALIGNMENT = 1 << 16, GK_MAX_UNROLL = 4096 };
+
+typedef enum {
+    TAKES_NOTHING,
+    TAKES_NUMBER,
+    TAKES_OPTIONAL_NUMBER,
+    TAKES_POWER_OF_TWO,
+    TAKES_EXTENT, /* A number, or a list of up to three. */
+    TAKES_WORD,
+    TAKES_TYPES,
+    TAKES_LITERALS,
+    TAKES_STRINGS,
+} AttributeSyntax;
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    AttributeSyntax syntax;
+    uint64_t least;
+    uint64_t most;
+    const char *const *words;
+} AttributeInfo;
+
+/* The printer writes attributes in the order of these rows. */
+// clang-format off
+#define GK_ATTRIBUTES(X) \
+    X(BLOCK_SIZE, "block_size", "The exact shape of every block.", TAKES_EXTENT, .least = 1, .most = GK_MAX_BLOCK_THREADS) \
+    X(MAX_THREADS, "max_threads", "The most threads that a block may have.", TAKES_NUMBER, .least = 1, .most = GK_MAX_BLOCK_THREADS) \
+    X(MIN_BLOCKS, "min_blocks", "Use so few registers that this many blocks fit on a multiprocessor. Needs block_size or max_threads.", TAKES_NUMBER, .least = 1, .most = 32) \
+    X(MAX_REGISTERS, "max_registers", "The most registers for a thread.", TAKES_NUMBER, .least = 1, .most = GK_MAX_REGISTERS) \
+    X(CLUSTER_SIZE, "cluster_size", "The shape of a cluster, in blocks. Needs sm_90.", TAKES_EXTENT, .least = 1, .most = GK_MAX_CLUSTER_BLOCKS) \
+    X(GRID_SIZE, "grid_size", "The grid that the kernel is meant for. Checked; the code does not depend on it.", TAKES_EXTENT, .least = 1, .most = INT32_MAX) \
+    X(SHARED_BYTES, "shared_bytes", "The dynamic shared memory that a launch gives. Checked; the code does not depend on it.", TAKES_NUMBER, .least = 0, .most = INT32_MAX) \
+    X(PERSISTENT, "persistent", "The kernel is launched once and runs until told to stop. The code does not depend on it.", .syntax = TAKES_NOTHING) \
+    X(FP, "fp", "The floating-point mode of the kernel and all that it calls. Overrides --fp.", TAKES_WORD, .words = gk_fp_mode_names) \
+    X(INLINE, "inline", "Always inline the function.", .syntax = TAKES_NOTHING) \
+    X(NOINLINE, "noinline", "Never inline the function.", .syntax = TAKES_NOTHING) \
+    X(PARAMS, "params", "The parameter types of a function without a body.", .syntax = TAKES_TYPES) \
+    X(SPACE, "space", "Where the variable lives. The default is global.", TAKES_WORD, .words = global_space_names) \
+    X(COUNT, "count", "The number of elements. The default is as many as init has, or 1.", TAKES_NUMBER, .least = 1, .most = GK_MAX_TYPE_BYTES) \
+    X(INIT, "init", "Every scalar of the variable, in order; inner lists only group them. The default is zeroes.", .syntax = TAKES_LITERALS) \
+    X(NOWRAP, "nowrap", "Promises that the integer result does not overflow.", .syntax = TAKES_NOTHING) \
+    X(APPROX, "approx", "Use the hardware's fast, less accurate form where there is one.", .syntax = TAKES_NOTHING) \
+    X(VOLATILE, "volatile", "Do the access exactly as written. This does not synchronise.", .syntax = TAKES_NOTHING) \
+    X(READONLY, "readonly", "Promises that nothing writes the memory during the launch.", .syntax = TAKES_NOTHING) \
+    X(RESTRICT, "restrict", "Promises that no other parameter reaches the memory.", .syntax = TAKES_NOTHING) \
+    X(GRID_CONSTANT, "grid_constant", "The pointee is passed by value, and the parameter is a read-only generic pointer to it.", .syntax = TAKES_NOTHING) \
+    X(ALIGN, "align", "The alignment of the address, in bytes.", TAKES_POWER_OF_TWO, .least = 1, .most = GK_MAX_ALIGNMENT) \
+    X(DIMENSION_X, "x", "The first dimension.", .syntax = TAKES_NOTHING) \
+    X(DIMENSION_Y, "y", "The second dimension.", .syntax = TAKES_NOTHING) \
+    X(DIMENSION_Z, "z", "The third dimension.", .syntax = TAKES_NOTHING) \
+    X(IDX, "idx", "Read from that lane.", .syntax = TAKES_NOTHING) \
+    X(UP, "up", "Read from so many lanes below.", .syntax = TAKES_NOTHING) \
+    X(DOWN, "down", "Read from so many lanes above.", .syntax = TAKES_NOTHING) \
+    X(XOR, "xor", "Read from the lane whose number differs in those bits.", .syntax = TAKES_NOTHING) \
+    X(WIDTH, "width", "Shuffle within groups of this many lanes. The default is 32.", TAKES_POWER_OF_TWO, .least = 1, .most = GK_WARP_SIZE) \
+    X(ALL, "all", "Whether the condition holds in every member.", .syntax = TAKES_NOTHING) \
+    X(ANY, "any", "Whether the condition holds in some member.", .syntax = TAKES_NOTHING) \
+    X(SCOPE, "scope", "The threads to synchronise with. The default is device; cluster needs sm_90.", TAKES_WORD, .words = gk_scope_names) \
+    X(ORDER, "order", "The memory order. The default is relaxed, and seq_cst for a fence.", TAKES_WORD, .words = gk_order_names) \
+    X(UNROLL, "unroll", "Unroll so many times, or without a number fully where the trip count is known; 1 keeps the loop.", TAKES_OPTIONAL_NUMBER, .least = 1, .most = GK_MAX_UNROLL) \
+    X(TILE, "tile", "Run the loop in tiles that span this many indices.", TAKES_NUMBER, .least = 1, .most = INT32_MAX) \
+    X(CLOBBERS, "clobbers", NULL, .syntax = TAKES_STRINGS)
+// clang-format on
+
+#define GK_AS_ATTRIBUTE_KEY(id, ...) ATTRIBUTE_##id,
+typedef enum { GK_ATTRIBUTES(GK_AS_ATTRIBUTE_KEY) ATTRIBUTE_UNKNOWN } AttributeKey;
+
+typedef uint64_t AttributeSet;
+#define GK_WITH(id) ((AttributeSet)1 << ATTRIBUTE_##id)
+#define GK_PROMISES                                                                                \
+    (GK_WITH(READONLY) | GK_WITH(RESTRICT) | GK_WITH(GRID_CONSTANT) | GK_WITH(ALIGN))
+
+static inline bool gk_set_has(AttributeSet set, AttributeKey key) {
+    return set >> key & 1;
+}
+
+extern const AttributeInfo gk_attribute_info[];
+
+#endif

@@ -1,0 +1,72 @@
+/* The attributes of the llvm dialect's ops, whose types are all in their lowered forms. */
+#ifndef GK_IR_LLVM_H
+#define GK_IR_LLVM_H
+
+#include "ir/ir.h"
+
+enum {
+    LLVM_NUW = 1 << 0,
+    LLVM_NSW = 1 << 1,
+    LLVM_CONTRACT = 1 << 2,
+    LLVM_AFN = 1 << 3,
+    LLVM_VOLATILE = 1 << 4,
+    LLVM_INVARIANT = 1 << 5,    /* A load of memory that nothing writes. */
+    LLVM_ATOMIC = 1 << 6,       /* `scope` and `order` apply. */
+    LLVM_SIDE_EFFECTS = 1 << 7, /* Of inline assembly. */
+    LLVM_UNROLL = 1 << 8,       /* On a loop's last branch; `number` is the count, or 0. */
+};
+
+typedef struct {
+    const Type *by_value; /* The argument points to a copy of this type. */
+    uint64_t alignment;
+    bool is_readonly;
+    bool is_grid_constant;
+} LlvmParameter;
+
+typedef enum { INLINE_MAYBE, INLINE_ALWAYS, INLINE_NEVER } Inlining;
+
+/* An llvm.func, which is a declaration without a region, or an llvm.global. */
+typedef struct {
+    const char *name;
+    bool is_exported; /* A global that is also empty is defined elsewhere. */
+
+    const Type *result; /* NULL for void. */
+    TypeList parameter_types;
+    LlvmParameter *parameters; /* NULL in a declaration. */
+    bool is_kernel;
+    bool flushes_subnormals;
+    Inlining inlining;
+    AttributeList launch; /* The gk.kernel's attributes. */
+    uint32_t alias_scope_count;
+
+    Space space;
+    uint64_t size;
+    uint64_t alignment;
+    const char *contents; /* NULL for zeroes, and in shared memory. */
+} LlvmSymbol;
+
+struct LlvmAttributes {
+    uint32_t flags;
+    uint32_t alignment;
+    Scope scope;
+    Order order;
+    /* An access stays within alias scope N - 1 of its function. One past the last scope means that
+     * it is outside them all, and 0 that nothing is known. */
+    uint32_t alias_scope;
+    uint64_t number;  /* A constant's bits, a member's index or an unroll count. */
+    const Type *type; /* What is allocated, loaded or stepped over. */
+    const char *text; /* A predicate, an atomic operation, an intrinsic or assembly. */
+    const char *constraints;
+    LlvmSymbol *symbol;
+};
+
+/* A module of llvm.func and llvm.global ops, and what the back end must know about it. */
+typedef struct {
+    Module *module;
+    bool uses_libdevice;
+    bool libdevice_flushes_subnormals;
+    bool has_strict_code;
+    GK_LIST(const Op *) templates; /* The cuda.inline_ptx ops, by the number in their PTX. */
+} LlvmModule;
+
+#endif

@@ -1,0 +1,176 @@
+#include "ir/print.h"
+
+enum { INDENT = 2 };
+
+static void separate(Buffer *out, uint32_t index) {
+    if (index)
+        gk_append(out, ", ");
+}
+
+static void print_term(Buffer *out, const Term *term) {
+    switch (term->kind) {
+    case TERM_NONE: break;
+    case TERM_LITERAL: gk_append(out, term->literal->text); break;
+    case TERM_WORD: gk_append(out, term->word->text); break;
+    case TERM_TYPE: gk_append(out, term->type->name); break;
+    case TERM_STRING:
+        gk_append(out, "builtin.string ");
+        gk_print_string(out, term->string);
+        break;
+    case TERM_LIST:
+        gk_append_char(out, '[');
+        for (uint32_t i = 0; i < term->list.count; i++) {
+            separate(out, i);
+            print_term(out, &term->list.items[i]);
+        }
+        gk_append_char(out, ']');
+        break;
+    }
+}
+
+static void print_attributes(Buffer *out, AttributeList attributes, const char *open, char close) {
+    uint32_t printed = 0;
+    for (AttributeKey key = 0; printed < attributes.count; key++) {
+        const Attribute *attribute = gk_attribute(attributes, key);
+        if (!attribute)
+            continue;
+        gk_append(out, printed++ ? ", " : open);
+        gk_append(out, attribute->name->text);
+        if (attribute->value.kind != TERM_NONE)
+            gk_append(out, " = ");
+        print_term(out, &attribute->value);
+    }
+    if (printed)
+        gk_append_char(out, close);
+}
+
+static void print_operands(Buffer *out, OperandList operands);
+
+static void print_operand(Buffer *out, const Operand *operand) {
+    switch (operand->kind) {
+    case OPERAND_NAME: gk_append(out, operand->name->text); break;
+    case OPERAND_VALUE: gk_append(out, operand->value->name->text); break;
+    case OPERAND_LITERAL: gk_append(out, operand->literal->text); break;
+    case OPERAND_STRING: gk_print_string(out, operand->string); break;
+    case OPERAND_SYMBOL: gk_appendf(out, "@%s", operand->name->text); break;
+    case OPERAND_SUCCESSOR:
+        gk_appendf(out, "^%s(", operand->group->label->text);
+        print_operands(out, operand->group->operands);
+        gk_append_char(out, ')');
+        break;
+    case OPERAND_ADDRESS:
+        print_operand(out, &operand->group->operands.items[0]);
+        gk_append_char(out, '[');
+        print_operands(out, gk_operands_from(operand->group->operands, 1));
+        gk_append_char(out, ']');
+        break;
+    }
+}
+
+static void print_operands(Buffer *out, OperandList operands) {
+    for (uint32_t i = 0; i < operands.count; i++) {
+        separate(out, i);
+        print_operand(out, &operands.items[i]);
+    }
+}
+
+static void print_operands_after_blank(Buffer *out, OperandList operands) {
+    if (operands.count)
+        gk_append_char(out, ' ');
+    print_operands(out, operands);
+}
+
+static void print_types(Buffer *out, const WrittenTypes *written) {
+    for (uint32_t i = 0; written && i < written->list.count; i++) {
+        gk_append(out, i ? ", " : " ");
+        gk_append(out, written->list.items[i]->name);
+    }
+}
+
+static void print_inline_ptx(Buffer *out, const Op *op) {
+    gk_append(out, gk_attribute(op->attributes, ATTRIBUTE_VOLATILE) ? " volatile : " : " ");
+    print_operand(out, &op->operands.items[0]);
+    gk_append(out, " :");
+    print_types(out, op->written);
+    gk_append(out, " :");
+    print_operands_after_blank(out, gk_operands_from(op->operands, 1));
+    const Attribute *clobbers = gk_attribute(op->attributes, ATTRIBUTE_CLOBBERS);
+    if (clobbers) {
+        gk_append_char(out, ' ');
+        print_term(out, &clobbers->value);
+    }
+}
+
+static void print_label(Buffer *out, const Block *block, size_t indent) {
+    gk_append_repeated(out, ' ', indent);
+    gk_appendf(out, "^%s(", block->label->text);
+    for (uint32_t i = 0; i < block->arguments.count; i++) {
+        const Value *argument = &block->arguments.items[i];
+        separate(out, i);
+        gk_appendf(out, "%s: %s", argument->name->text, argument->type->name);
+        print_attributes(out, gk_promises(argument), " [", ']');
+    }
+    gk_append(out, "):\n");
+}
+
+static bool is_implied(const Op *op) {
+    const Region *region = op->parent->parent;
+    return region && op == region->last->last && op->code == gk_implied_terminator(region) &&
+           op->operands.count == 0;
+}
+
+static void print_ops(Buffer *out, const Block *block, size_t indent);
+
+static void print_region(Buffer *out, const Region *region, size_t indent) {
+    if (region->label)
+        gk_appendf(out, " %s", region->label->text);
+    gk_append(out, " {\n");
+    for (const Block *block = region->first; block; block = block->next) {
+        if (block->label)
+            print_label(out, block, indent);
+        print_ops(out, block, indent + INDENT);
+    }
+    gk_append_repeated(out, ' ', indent);
+    gk_append_char(out, '}');
+}
+
+static void print_op(Buffer *out, const Op *op, size_t indent) {
+    gk_append_repeated(out, ' ', indent);
+    if (op->results.count && op->results.items[0].name) {
+        for (uint32_t i = 0; i < op->results.count; i++) {
+            separate(out, i);
+            gk_append(out, op->results.items[i].name->text);
+        }
+        gk_append(out, " = ");
+    }
+    gk_append(out, gk_op_name(op));
+    if (op->code == OP_INLINE_PTX) {
+        print_inline_ptx(out, op);
+        return;
+    }
+    print_operands_after_blank(out, op->operands);
+    print_attributes(out, op->attributes, " <", '>');
+    if (op->written)
+        gk_append(out, " :");
+    print_types(out, op->written);
+    for (const Region *region = op->regions; region; region = region->next)
+        print_region(out, region, indent);
+}
+
+static void print_ops(Buffer *out, const Block *block, size_t indent) {
+    for (const Op *op = block->first; op && !is_implied(op); op = op->next) {
+        print_op(out, op, indent);
+        if (!op->next || is_implied(op->next))
+            gk_append_char(out, '\n');
+        else
+            gk_append(out, block->parent ? ";\n" : ";\n\n");
+    }
+}
+
+void gk_print_module(Buffer *out, const Module *module) {
+    if (module->name)
+        gk_appendf(out, "builtin.module @%s {\n", module->name->text);
+    print_ops(out, module->body, module->name ? INDENT : 0);
+    if (module->name)
+        gk_append(out, "}\n");
+}

@@ -1,0 +1,133 @@
+/* Types, with their C layout and their forms in the llvm dialect. */
+#ifndef GK_IR_TYPE_H
+#define GK_IR_TYPE_H
+
+#include "support/buffer.h"
+#include "support/hash.h"
+
+enum { GK_MAX_LANES = 128, GK_MAX_TYPE_DEPTH = 64 };
+#define GK_MAX_TYPE_BYTES ((uint64_t)1 << 40)
+
+typedef enum {
+    TYPE_INVALID, /* Of something already reported, so that nothing more is said about it. */
+    TYPE_BOOL,
+    TYPE_INTEGER,
+    TYPE_FLOAT,
+    TYPE_POINTER,
+    TYPE_VECTOR,
+    TYPE_ARRAY,
+    TYPE_STRUCT,
+} TypeKind;
+
+typedef enum { SPACE_GLOBAL, SPACE_SHARED, SPACE_CONSTANT, SPACE_LOCAL, SPACE_GENERIC } Space;
+/* In the order of the enum, then NULL. */
+extern const char *const gk_space_names[];
+
+/* Types are interned: equal types are the same pointer. */
+typedef struct Type Type;
+struct Type {
+    TypeKind kind;
+    const char *name; /* The canonical spelling. */
+    uint32_t bits;    /* Of a scalar or a pointer in a register. */
+    uint32_t fraction_bits;
+    bool is_unsigned;
+    Space space;
+    const Type *element; /* Also a pointer's pointee; the llvm dialect's pointers have none. */
+    uint64_t count;      /* Lanes, elements or fields. */
+    const Type **fields;
+    const uint64_t *offsets;
+    uint64_t size;
+    uint64_t alignment;
+    uint64_t scalar_count;
+    /* The two forms differ for a bool, which is a byte in memory; for a shared or constant
+     * pointer, whose 32 bits take 8 bytes; and for a vector with the layout of an array. The
+     * members of an array or a struct always have their form in memory. */
+    const Type *in_register;
+    const Type *in_memory;
+    UT_hash_handle hh;
+};
+
+typedef struct {
+    const Type **items;
+    uint32_t count;
+} TypeList;
+
+typedef struct {
+    Arena *arena;
+    Type *table;
+    Buffer spelling;
+    const Type *invalid;
+    const Type *boolean;
+    const Type *i8, *i16, *i32, *i64, *i128;
+    const Type *u32, *u64;
+    const Type *f16, *bf16, *f32, *f64;
+} Types;
+
+void gk_types_init(Types *types, Arena *arena);
+/* The short names of the scalar types, then NULL. */
+extern const char *const gk_scalar_type_names[];
+/* A scalar by its short name or pliron's `si32` or `ui32`, or NULL. */
+const Type *gk_scalar_type(Types *types, const char *name, size_t length);
+/* `iN`, or bool for one bit. */
+const Type *gk_integer_type(const Types *types, uint64_t bits);
+const Type *gk_pointer_type(Types *types, const Type *pointee, Space space);
+const Type *gk_vector_type(Types *types, const Type *lane, uint64_t count);
+/* The caller keeps the size within GK_MAX_TYPE_BYTES. */
+const Type *gk_array_type(Types *types, const Type *element, uint64_t count);
+const Type *gk_struct_type(Types *types, TypeList fields);
+/* `lane`, in as many lanes as `shape` has if that is a vector. */
+const Type *gk_shaped_like(Types *types, const Type *shape, const Type *lane);
+/* NVPTX's number for an address space. */
+unsigned gk_space_number(Space space);
+
+static inline const Type *gk_lane_type(const Type *type) {
+    return type->kind == TYPE_VECTOR ? type->element : type;
+}
+
+/* 0 for all but vectors. */
+static inline uint64_t gk_lane_count(const Type *type) {
+    return type->kind == TYPE_VECTOR ? type->count : 0;
+}
+
+static inline bool gk_is_scalar(const Type *type) {
+    return type->kind == TYPE_BOOL || type->kind == TYPE_INTEGER || type->kind == TYPE_FLOAT;
+}
+
+static inline bool gk_is_aggregate(const Type *type) {
+    return type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT;
+}
+
+static inline bool gk_has_members(const Type *type) {
+    return gk_is_aggregate(type) || type->kind == TYPE_VECTOR;
+}
+
+static inline const Type *gk_member_type(const Type *type, uint64_t index) {
+    return type->kind == TYPE_STRUCT ? type->fields[index] : type->element;
+}
+
+static inline uint64_t gk_member_offset(const Type *type, uint64_t index) {
+    return type->kind == TYPE_STRUCT ? type->offsets[index] : index * type->element->size;
+}
+
+/* These three look at a vector's lanes. */
+static inline bool gk_is_float(const Type *type) {
+    return gk_lane_type(type)->kind == TYPE_FLOAT;
+}
+
+static inline bool gk_is_integer(const Type *type) {
+    return gk_lane_type(type)->kind == TYPE_INTEGER;
+}
+
+static inline bool gk_is_signed(const Type *type) {
+    return gk_is_integer(type) && !gk_lane_type(type)->is_unsigned;
+}
+
+static inline bool gk_is_power_of_two(uint64_t number) {
+    return number && !(number & (number - 1));
+}
+
+static inline uint64_t gk_low_bits(uint32_t count) {
+    return count >= 64 ? UINT64_MAX : ((uint64_t)1 << count) - 1;
+}
+
+#endif

@@ -1,0 +1,18 @@
+/* Types from the words and terms that spell them. What is wrong is reported, and is TYPE_INVALID.
+ */
+#ifndef GK_IR_TYPE_SYNTAX_H
+#define GK_IR_TYPE_SYNTAX_H
+
+#include "ir/ir.h"
+
+/* `f32`. */
+const Type *gk_named_type(Types *types, Diagnostics *diagnostics, const Name *name, Span span);
+/* `builtin.integer ui32`, from its second word. */
+const Type *gk_builtin_integer_type(Types *types, Diagnostics *diagnostics, const Name *name,
+                                    Span span);
+/* `vec<f32, 4>`. */
+const Type *gk_compound_type(Types *types, Diagnostics *diagnostics, const Name *name, Span span,
+                             TermList arguments);
+const Type *gk_term_type(Types *types, Diagnostics *diagnostics, const Term *term);
+
+#endif

@@ -1,0 +1,183 @@
+/* Characters to tokens. The whole text is in memory, with "\n" line endings and a NUL after it. */
+#include "parser.h"
+#include "support/utf8.h"
+
+/*!re2c
+    re2c:define:YYCTYPE = "unsigned char";
+    re2c:define:YYCURSOR = cursor;
+    re2c:define:YYMARKER = marker;
+    re2c:define:YYLIMIT = limit;
+    re2c:yyfill:enable = 0;
+    re2c:eof = 0;
+    re2c:tags = 1;
+
+    blank = [ \t\f\v];
+    comment = "//" [^\n]*;
+    word = [A-Za-z_] [A-Za-z0-9_]*;
+    dotted = word "." word;
+    digits = [0-9]+;
+    hex = [0-9a-fA-F];
+    exponent = [+-]? digits;
+    fraction = digits "." [0-9]* | "." digits;
+    float = fraction ([eE] exponent)? | digits [eE] exponent
+          | '0x' (hex+ ("." hex*)? | "." hex+) [pP] exponent;
+    integer_suffix = [iu] ("8" | "16" | "32" | "64");
+    float_suffix = "f16" | "bf16" | "f32" | "f64";
+*/
+
+typedef const unsigned char *Cursor;
+
+static Token *finish(Reader *reader, Token *token, Cursor cursor, int kind) {
+    reader->offset = (uint32_t)(cursor - (Cursor)reader->text);
+    token->span.end = reader->offset;
+    token->kind = kind;
+    return token;
+}
+
+static Token with_name(Reader *reader, Token *token, uint32_t skipped) {
+    uint32_t begin = token->span.begin + skipped;
+    token->value.name = gk_name(reader->module, reader->text + begin, token->span.end - begin);
+    return *token;
+}
+
+/* An op's name is the token of its syntactic shape. */
+static Token op_name(Reader *reader, Token *token) {
+    Opcode code = with_name(reader, token, 0).value.name->opcode;
+    token->kind = code == OP_BR ? TOK_BR : code == OP_INLINE_PTX ? TOK_INLINE_PTX : TOK_OP;
+    return *token;
+}
+
+static Token with_type(Token *token, const Type *type) {
+    token->value.type = type;
+    return *token;
+}
+
+static Token literal(Reader *reader, Token *token, LiteralKind kind, Cursor suffix) {
+    Types *types = reader->module->types;
+    const char *text = reader->text + token->span.begin;
+    const char *end = reader->text + token->span.end;
+    Literal *literal = GK_NEW(reader->arena, Literal);
+    literal->text = gk_copy_text(reader->arena, text, (size_t)(end - text));
+    literal->kind = kind;
+    if (kind == LITERAL_BOOL)
+        literal->suffix = types->boolean;
+    else if (suffix != (Cursor)end)
+        literal->suffix = gk_scalar_type(types, (const char *)suffix, (size_t)((Cursor)end - suffix));
+    token->value.literal = literal;
+    return *token;
+}
+
+static Token refuse(Reader *reader, const Token *token, const char *message) {
+    if (!reader->is_skipping)
+        gk_error(reader->diagnostics, token->span, "%s", message);
+    return *token;
+}
+
+static Token stray_character(Reader *reader, Token *token) {
+    uint32_t code_point = 0;
+    size_t length = gk_utf8_decode(reader->text + token->span.begin, &code_point);
+    if (length)
+        reader->offset = token->span.end = token->span.begin + (uint32_t)length;
+    if (reader->is_skipping)
+        return *token;
+    if (!length)
+        return refuse(reader, token, "this byte is not UTF-8");
+    if (code_point > ' ' && code_point < 0x7f)
+        return refuse(reader, token, gk_format(reader->arena, "unexpected '%c'", code_point));
+    return refuse(reader, token, gk_format(reader->arena, "unexpected character U+%04X", code_point));
+}
+
+static Token unclosed_string(Reader *reader, Token *token) {
+    gk_error(reader->diagnostics, token->span, "this string has no closing '\"'");
+    reader->is_lost = true;
+    return *token;
+}
+
+#define TOKEN(kind) finish(reader, &token, cursor, TOK_##kind)
+#define REFUSE(message) refuse(reader, TOKEN(GK_YYerror), message)
+
+Token gk_scan(Reader *reader) {
+    const Types *types = reader->module->types;
+    Cursor text = (Cursor)reader->text;
+    Cursor cursor = text + reader->offset;
+    Cursor limit = text + reader->module->source->length;
+    Cursor marker = NULL;
+    Cursor suffix = NULL;
+    /*!stags:re2c format = "Cursor @@ = NULL;"; */
+    Token token = {.starts_line = reader->offset == 0};
+    for (;;) {
+        token.span.begin = (uint32_t)(cursor - text);
+        /*!re2c
+            blank+ | comment { continue; }
+            "\n" blank* {
+                reader->indent = (uint32_t)(cursor - text) - token.span.begin - 1;
+                token.starts_line = true;
+                continue;
+            }
+
+            "=" { return *TOKEN(EQUALS); }
+            "," { return *TOKEN(COMMA); }
+            ":" { return *TOKEN(COLON); }
+            ";" { return *TOKEN(SEMICOLON); }
+            "(" { return *TOKEN(OPEN_PARENTHESIS); }
+            ")" { return *TOKEN(CLOSE_PARENTHESIS); }
+            "[" { return *TOKEN(OPEN_BRACKET); }
+            "]" { return *TOKEN(CLOSE_BRACKET); }
+            "<" { return *TOKEN(OPEN_ANGLE); }
+            ">" { return *TOKEN(CLOSE_ANGLE); }
+            "{" { return *TOKEN(OPEN_BRACE); }
+            "}" { return *TOKEN(CLOSE_BRACE); }
+
+            "true" | "false" { return literal(reader, TOKEN(LITERAL), LITERAL_BOOL, cursor); }
+            "-"? ("inf" | "nan") { return literal(reader, TOKEN(LITERAL), LITERAL_FLOAT, cursor); }
+            "-"? digits @suffix (integer_suffix | float_suffix)? {
+                return literal(reader, TOKEN(LITERAL), LITERAL_DECIMAL, suffix);
+            }
+            "-"? '0x' hex+ @suffix integer_suffix? {
+                return literal(reader, TOKEN(LITERAL), LITERAL_HEX, suffix);
+            }
+            "-"? float @suffix float_suffix? {
+                return literal(reader, TOKEN(LITERAL), LITERAL_FLOAT, suffix);
+            }
+            ["] ([^"\\] | [\\] [^])* ["] { return *TOKEN(STRING); }
+
+            "builtin.integer" { return *TOKEN(INTEGER_TYPE); }
+            "builtin.string" { return *TOKEN(STRING_ATTRIBUTE); }
+            "builtin.fp16" { return with_type(TOKEN(FLOAT_TYPE), types->f16); }
+            "gk.bf16" { return with_type(TOKEN(FLOAT_TYPE), types->bf16); }
+            "builtin.fp32" { return with_type(TOKEN(FLOAT_TYPE), types->f32); }
+            "builtin.fp64" { return with_type(TOKEN(FLOAT_TYPE), types->f64); }
+            word ("." word)+ { return op_name(reader, TOKEN(OP)); }
+            word { return with_name(reader, TOKEN(NAME), 0); }
+            "@" word { return with_name(reader, TOKEN(SYMBOL), 1); }
+            "^" word { return with_name(reader, TOKEN(LABEL), 1); }
+
+            "-"? [0-9] [A-Za-z0-9_.]* {
+                return REFUSE("invalid number; write it as 7, 0xff, 2.5 or 1e-3, with a suffix "
+                              "such as u32 or f32 if it needs one");
+            }
+            [@^] [A-Za-z0-9_.$\x80-\xff-]* {
+                return REFUSE("a name has only ASCII letters, digits and '_', and does not start "
+                              "with a digit");
+            }
+            "%" [A-Za-z0-9_]+ { return REFUSE("the name of a value is a plain word, with no '%'"); }
+            "/*" | "#" { return REFUSE("a comment starts with '//' and ends with its line"); }
+            "!" digits { return REFUSE("location marks are not supported"); }
+            ["] { return unclosed_string(reader, TOKEN(YYEOF)); }
+            * { return stray_character(reader, TOKEN(GK_YYerror)); }
+            $ { return *TOKEN(YYEOF); }
+        */
+    }
+}
+
+bool gk_starts_op(const Reader *reader, uint32_t offset) {
+    Cursor cursor = (Cursor)reader->text + offset;
+    Cursor limit = (Cursor)reader->text + reader->module->source->length;
+    Cursor marker = NULL;
+    /*!re2c
+        "builtin." ("integer" | "string" | "fp" digits) | "gk.bf16" { return false; }
+        (word (blank* "," blank* word)* blank* "=" blank*)? dotted { return true; }
+        * { return false; }
+        $ { return false; }
+    */
+}

@@ -1,0 +1,162 @@
+/* Atomics and fences. llc drops the order and scope of `atomicrmw`, so that serves only for the
+ * relaxed device-wide form; other updates are inline PTX or a loop around `cmpxchg`. */
+#include "lower/lowering.h"
+
+enum { FIRST_BF16_ADD_TARGET = 90 };
+
+typedef struct {
+    const Op *op;
+    const Type *type;
+    Value *address;
+    Scope scope;
+    Order order;
+} Atomic;
+
+static Op *make_atomic(Op *op, Scope scope, Order order) {
+    op->llvm->flags |= LLVM_ATOMIC;
+    op->llvm->scope = scope;
+    op->llvm->order = order;
+    return op;
+}
+
+static Scope scope_of(const Op *op) {
+    return (Scope)gk_attribute_number(op->attributes, ATTRIBUTE_SCOPE, SCOPE_DEVICE);
+}
+
+Value *gk_lower_fence(Lowering *lowering, const Op *op) {
+    make_atomic(gk_emit(lowering, OP_LLVM_FENCE, NULL, NO_VALUES), scope_of(op),
+                (Order)gk_attribute_number(op->attributes, ATTRIBUTE_ORDER, ORDER_SEQ_CST));
+    return NULL;
+}
+
+static Value *load_bits(Lowering *lowering, const Atomic *atomic, Order order) {
+    uint64_t size = atomic->type->size;
+    Op *load =
+        gk_emit_load(lowering, gk_integer_type(lowering->types, size * 8), atomic->address, size);
+    load->code = OP_LLVM_ATOMIC_LOAD;
+    return make_atomic(load, atomic->scope, order)->results.items;
+}
+
+/* Gives the old bits and whether they were replaced. */
+static Value *exchange_if_equal(Lowering *lowering, const Atomic *atomic, Value *expected,
+                                Value *desired) {
+    const Type *fields[] = {expected->type, lowering->types->boolean};
+    Op *op =
+        gk_emit(lowering, OP_LLVM_CMPXCHG, gk_struct_type(lowering->types, (TypeList){fields, 2}),
+                VALUES(atomic->address, expected, desired));
+    op->llvm->alignment = (uint32_t)atomic->type->size;
+    return make_atomic(op, atomic->scope, atomic->order)->results.items;
+}
+
+static Value *update_in_loop(Lowering *lowering, const Atomic *atomic, Value *operand) {
+    Value *first = load_bits(lowering, atomic, ORDER_RELAXED);
+    Block *retry = gk_new_block(lowering, "retry", (TypeList){&first->type, 1});
+    Block *done = gk_new_block(lowering, "updated", (TypeList){0});
+    gk_emit_jump(lowering, retry, VALUES(first));
+
+    gk_start_block(lowering, retry);
+    Value *expected = &retry->arguments.items[0];
+    Value *old = gk_from_bits(lowering, expected, atomic->type);
+    Opcode combine = gk_info(atomic->op)->combines_with;
+    Value *updated =
+        combine ? gk_compute(lowering, combine, atomic->type, VALUES(old, operand)) : operand;
+    Value *outcome =
+        exchange_if_equal(lowering, atomic, expected, gk_to_bits(lowering, updated, atomic->type));
+    Value *seen = gk_emit_member(lowering, outcome, 0);
+    gk_emit_fork(lowering, gk_emit_member(lowering, outcome, 1),
+                 gk_successor(lowering, done, NO_VALUES),
+                 gk_successor(lowering, retry, VALUES(seen)));
+    gk_start_block(lowering, done);
+    return old;
+}
+
+static bool has_instruction(const Lowering *lowering, const Atomic *atomic) {
+    Opcode combine = gk_info(atomic->op)->combines_with;
+    if (atomic->type->kind != TYPE_FLOAT || !combine)
+        return atomic->type->size >= 4;
+    return combine == OP_ADD && (atomic->type != lowering->types->bf16 ||
+                                 lowering->target->capability >= FIRST_BF16_ADD_TARGET);
+}
+
+static Value *update_relaxed(Lowering *lowering, const Atomic *atomic, Value *operand) {
+    const OpInfo *info = gk_info(atomic->op);
+    bool compares = info->combines_with == OP_MIN || info->combines_with == OP_MAX;
+    const char *prefix = gk_is_float(operand->type)                ? "f"
+                         : compares && !gk_is_signed(atomic->type) ? "u"
+                                                                   : "";
+    Op *op = gk_emit(lowering, OP_LLVM_ATOMICRMW, operand->type, VALUES(atomic->address, operand));
+    op->llvm->text =
+        info->combines_with ? gk_format(lowering->arena, "%s%s", prefix, info->ptx_name) : "xchg";
+    op->llvm->alignment = (uint32_t)atomic->type->size;
+    return make_atomic(op, atomic->scope, atomic->order)->results.items;
+}
+
+static const char *ptx_type(Lowering *lowering, const Atomic *atomic) {
+    const Type *type = atomic->type;
+    Opcode combine = gk_info(atomic->op)->combines_with;
+    if (type->kind == TYPE_FLOAT && combine)
+        return gk_format(lowering->arena, "%s%s", type->bits == 16 ? "noftz." : "", type->name);
+    char kind = combine == OP_ADD ? 'u' : 'b';
+    if (combine == OP_MIN || combine == OP_MAX)
+        kind = gk_is_signed(type) ? 's' : 'u';
+    return gk_format(lowering->arena, "%c%u", kind, (unsigned)type->size * 8);
+}
+
+static Value *update_ordered(Lowering *lowering, const Atomic *atomic, Value *bits) {
+    static const char *const scopes[] = {"cta", "cluster", "gpu", "sys"};
+    Space space = atomic->address->type->space;
+    Order order = atomic->order;
+    if (order == ORDER_SEQ_CST) {
+        make_atomic(gk_emit(lowering, OP_LLVM_FENCE, NULL, NO_VALUES), atomic->scope, order);
+        order = ORDER_ACQ_REL;
+    }
+    const char *text = gk_format(lowering->arena, "atom.%s.%s%s.%s.%s $0, [$1], $2;",
+                                 gk_order_names[order], scopes[atomic->scope],
+                                 space == SPACE_GLOBAL   ? ".global"
+                                 : space == SPACE_SHARED ? ".shared"
+                                                         : "",
+                                 gk_info(atomic->op)->ptx_name, ptx_type(lowering, atomic));
+    char data = gk_register_class(bits->type);
+    return gk_emit_assembly(lowering, text,
+                            gk_format(lowering->arena, "=%c,%c,%c", data,
+                                      gk_register_class(atomic->address->type), data),
+                            bits->type, VALUES(atomic->address, bits));
+}
+
+static Value *update(Lowering *lowering, const Atomic *atomic, Value *operand) {
+    const Type *type = atomic->type;
+    if (atomic->op->code == OP_ATOMIC_SUB)
+        operand = gk_negate(lowering, operand);
+    if (!has_instruction(lowering, atomic))
+        return update_in_loop(lowering, atomic, operand);
+    bool is_plain = atomic->order == ORDER_RELAXED && atomic->scope == SCOPE_DEVICE;
+    if (is_plain && gk_info(atomic->op)->combines_with)
+        return update_relaxed(lowering, atomic, operand);
+    Value *bits = gk_to_bits(lowering, operand, type);
+    return gk_from_bits(lowering,
+                        (is_plain ? update_relaxed : update_ordered)(lowering, atomic, bits), type);
+}
+
+Value *gk_lower_atomic(Lowering *lowering, const Op *op) {
+    Atomic atomic = {op,
+                     op->code == OP_ATOMIC_STORE ? gk_type_of_operand(op, 1) : gk_result_type(op),
+                     gk_address(lowering, gk_address_parts(&op->operands.items[0])), scope_of(op),
+                     (Order)gk_attribute_number(op->attributes, ATTRIBUTE_ORDER, ORDER_RELAXED)};
+    const Type *type = atomic.type;
+    if (op->code == OP_ATOMIC_LOAD)
+        return gk_from_bits(lowering, load_bits(lowering, &atomic, atomic.order), type);
+    Value *operand = gk_operand(lowering, &op->operands.items[1]);
+    if (op->code != OP_ATOMIC_STORE && op->code != OP_ATOMIC_CAS)
+        return update(lowering, &atomic, operand);
+    Value *bits = gk_to_bits(lowering, operand, type);
+    if (op->code == OP_ATOMIC_STORE) {
+        make_atomic(gk_emit_store(lowering, bits, atomic.address, type->size), atomic.scope,
+                    atomic.order)
+            ->code = OP_LLVM_ATOMIC_STORE;
+        return NULL;
+    }
+    Value *desired = gk_to_bits(lowering, gk_operand(lowering, &op->operands.items[2]), type);
+    return gk_from_bits(
+        lowering, gk_emit_member(lowering, exchange_if_equal(lowering, &atomic, bits, desired), 0),
+        type);
+}

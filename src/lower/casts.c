@@ -1,0 +1,87 @@
+/* gk.cast and gk.bitcast. */
+#include "lower/lowering.h"
+
+enum { FIRST_INTEGER_TO_BF16_TARGET = 90 };
+
+static Value *clamp(Lowering *lowering, const char *intrinsic, Value *value, uint64_t bound) {
+    return gk_emit_overloaded(lowering, intrinsic,
+                              VALUES(value, gk_emit_constant(lowering, value->type, bound)));
+}
+
+static Value *float_to_integer(Lowering *lowering, const Op *op, Values lanes) {
+    Types *types = lowering->types;
+    const Type *to = gk_lane_type(gk_result_type(op));
+    bool is_signed = gk_is_signed(to);
+    Value *value = lanes.items[0];
+    if (value->type->bits < 32)
+        value = gk_emit_resize(lowering, value, types->f32, false);
+    /* The one-instruction conversion saturates as GIR does, but LLVM folds it wrongly for NaN
+     * except from f32 to 32 bits. */
+    if (value->type == types->f64 || to->bits == 64)
+        return gk_emit_intrinsic(lowering,
+                                 gk_format(lowering->arena, "fpto%ci.sat.i%u.%s",
+                                           is_signed ? 's' : 'u', to->bits, value->type->name),
+                                 to->in_register, VALUES(value));
+    value = gk_emit_intrinsic(lowering, is_signed ? "nvvm.f2i.rz" : "nvvm.f2ui.rz", types->i32,
+                              VALUES(value));
+    if (to->bits == 32)
+        return value;
+    uint64_t largest = gk_low_bits(to->bits - is_signed);
+    value = clamp(lowering, is_signed ? "smin" : "umin", value, largest);
+    if (is_signed)
+        value = clamp(lowering, "smax", value, ~largest);
+    return gk_emit_resize(lowering, value, to->in_register, false);
+}
+
+/* LLVM would go through the nearest f32, and round twice. */
+static Value *integer_to_bf16(Lowering *lowering, const Op *op, Values lanes) {
+    const Type *from = gk_lane_type(gk_type_of_operand(op, 0));
+    const char *stem = gk_format(lowering->arena, "nvvm.%s%s2f", gk_is_signed(from) ? "" : "u",
+                                 from->bits == 64 ? "ll" : "i");
+    Value *down = gk_emit_intrinsic(lowering, gk_format(lowering->arena, "%s.rm", stem),
+                                    lowering->types->f32, lanes);
+    Value *up = gk_emit_intrinsic(lowering, gk_format(lowering->arena, "%s.rp", stem),
+                                  lowering->types->f32, lanes);
+    return gk_round_to_bf16(lowering, down, up);
+}
+
+static Value *cast_pointer(Lowering *lowering, Value *pointer, const Type *from, const Type *to) {
+    if (from->space != SPACE_CONSTANT || to->space == SPACE_CONSTANT)
+        return gk_emit_cast(lowering, OP_LLVM_ADDRSPACECAST, pointer, to->in_register);
+    /* Were LLVM to see that a store which the verifier could not trace goes to constant memory, it
+     * would abort, even if the store never runs. */
+    return gk_emit_assembly(lowering, "cvta.const.u64 $0, $1;", "=l,l", to->in_register,
+                            VALUES(gk_to_bits(lowering, pointer, from)));
+}
+
+Value *gk_lower_cast(Lowering *lowering, const Op *op) {
+    Types *types = lowering->types;
+    const Type *from = gk_type_of_operand(op, 0);
+    const Type *to = gk_result_type(op);
+    Value *value = gk_operand(lowering, &op->operands.items[0]);
+    if (from->kind == TYPE_POINTER)
+        return cast_pointer(lowering, value, from, to);
+    if (from == to)
+        return value;
+    if (gk_type_class(to) == BOOLS)
+        return gk_emit_compare_with(lowering, gk_form(OP_NE, from)->name, value, 0);
+    if (gk_is_float(from) && !gk_is_float(to))
+        return gk_map_lanes(lowering, op, VALUES(value), float_to_integer);
+    if (gk_is_float(from) && from->size == to->size)
+        value = gk_emit_resize(lowering, value, gk_shaped_like(types, from, types->f32), false);
+    if (gk_is_float(from) || !gk_is_float(to))
+        return gk_emit_resize(lowering, value, to->in_register, gk_is_signed(from));
+    if (gk_lane_type(to) == types->bf16 && gk_lane_type(from)->bits >= 32 &&
+        lowering->target->capability < FIRST_INTEGER_TO_BF16_TARGET)
+        return gk_map_lanes(lowering, op, VALUES(value), integer_to_bf16);
+    return gk_emit_cast(lowering, gk_is_signed(from) ? OP_LLVM_SITOFP : OP_LLVM_UITOFP, value,
+                        to->in_register);
+}
+
+Value *gk_lower_bitcast(Lowering *lowering, const Op *op) {
+    Opcode code = gk_type_of_operand(op, 0)->kind == TYPE_POINTER ? OP_LLVM_PTRTOINT
+                  : gk_result_type(op)->kind == TYPE_POINTER      ? OP_LLVM_INTTOPTR
+                                                                  : OP_LLVM_BITCAST;
+    return gk_emit_cast(lowering, code, gk_operand(lowering, &op->operands.items[0]),
+                        gk_result_type(op)->in_register);
+}

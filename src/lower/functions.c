@@ -1,0 +1,152 @@
+/* The module, its functions and their parameters. A function is lowered once for each
+ * floating-point mode that a kernel reaches it in. */
+#include "lower/lowering.h"
+
+/* Each scope lists all the others, so their number is bounded; the rest promise nothing. */
+enum { MOST_ALIAS_SCOPES = 64 };
+
+static bool is_passed_in_memory(const Value *parameter) {
+    return gk_has_members(parameter->type) || gk_passed_type(parameter) != parameter->type;
+}
+
+static LlvmParameter describe_parameter(const Value *parameter, bool of_kernel) {
+    if (of_kernel && is_passed_in_memory(parameter))
+        return (LlvmParameter){.by_value = gk_passed_type(parameter)->in_memory,
+                               .alignment = gk_parameter_alignment(parameter),
+                               .is_grid_constant = parameter->type->kind == TYPE_POINTER};
+    return (LlvmParameter){.alignment =
+                               gk_attribute_number(gk_promises(parameter), ATTRIBUTE_ALIGN, 0),
+                           .is_readonly = gk_is_readonly(parameter)};
+}
+
+static const Type *parameter_type(Lowering *lowering, const Value *parameter, bool of_kernel) {
+    if (!of_kernel)
+        return parameter->type->in_register;
+    return is_passed_in_memory(parameter) ? gk_pointer_type(lowering->types, NULL, SPACE_GENERIC)
+                                          : parameter->type->in_memory;
+}
+
+static void define_kernel_parameter(Lowering *lowering, const Value *parameter, Value *passed) {
+    passed->name = parameter->name;
+    if (gk_has_members(parameter->type))
+        lowering->lowered[parameter->id] = (Lowered){passed, .is_address = true};
+    else
+        gk_define(lowering, parameter, gk_to_register_form(lowering, passed, parameter->type));
+}
+
+/* A function's `restrict` holds for one call, which scopes cannot say once it is inlined in a
+ * loop; so only a kernel's is used. */
+static void assign_alias_scopes(Lowering *lowering, LlvmSymbol *kernel, ValueList parameters) {
+    for (uint32_t i = 0; i < parameters.count && kernel->alias_scope_count < MOST_ALIAS_SCOPES;
+         i++) {
+        const Value *parameter = &parameters.items[i];
+        if (gk_attribute(gk_promises(parameter), ATTRIBUTE_RESTRICT) && !gk_is_readonly(parameter))
+            lowering->lowered[parameter->id].alias_scope = ++kernel->alias_scope_count;
+    }
+    for (uint32_t i = 0; kernel->alias_scope_count && i < parameters.count; i++)
+        if (!lowering->lowered[parameters.items[i].id].alias_scope)
+            lowering->lowered[parameters.items[i].id].alias_scope = kernel->alias_scope_count + 1;
+}
+
+static void lower_function(Lowering *lowering, Instance *instance) {
+    const Region *body = instance->source->op->regions;
+    ValueList parameters = body->first->arguments;
+    LlvmSymbol *symbol = instance->op->llvm->symbol;
+    symbol->parameters = GK_NEW_ARRAY(lowering->arena, LlvmParameter, parameters.count);
+    symbol->parameter_types =
+        (TypeList){GK_NEW_ARRAY(lowering->arena, const Type *, parameters.count), parameters.count};
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        symbol->parameters[i] = describe_parameter(&parameters.items[i], symbol->is_kernel);
+        symbol->parameter_types.items[i] =
+            parameter_type(lowering, &parameters.items[i], symbol->is_kernel);
+    }
+
+    lowering->instance = instance;
+    lowering->span = instance->op->span;
+    gk_append_region(instance->op, GK_NEW(lowering->arena, Region));
+    Block *entry = lowering->entry = gk_new_block(lowering, "slots", symbol->parameter_types);
+    gk_start_block(lowering, entry);
+    if (symbol->is_kernel) {
+        for (uint32_t i = 0; i < parameters.count; i++)
+            define_kernel_parameter(lowering, &parameters.items[i], &entry->arguments.items[i]);
+        assign_alias_scopes(lowering, symbol, parameters);
+    } else {
+        gk_define_arguments(lowering, parameters, entry);
+    }
+
+    Block *start = gk_new_block(lowering, "entry", (TypeList){0});
+    gk_start_block(lowering, start);
+    gk_lower_region(lowering, body, NULL, NULL);
+    lowering->block = entry;
+    lowering->span = instance->op->span;
+    gk_emit_jump(lowering, start, NO_VALUES);
+}
+
+/* One flag for the whole module tells libdevice whether to flush subnormals, and the code that it
+ * is inlined into must agree. So fast code keeps them if it shares libdevice with other code. */
+static void settle_modes(Lowering *lowering) {
+    LlvmModule *result = lowering->result;
+    bool is_used_by_fast = false;
+    bool is_used_by_others = false;
+    for (uint32_t i = 0; i < lowering->instances.count; i++) {
+        const Instance *instance = lowering->instances.items[i];
+        *(instance->fp == FP_FAST ? &is_used_by_fast : &is_used_by_others) |=
+            instance->uses_libdevice;
+        result->has_strict_code |= instance->fp == FP_STRICT;
+    }
+    result->uses_libdevice = is_used_by_fast || is_used_by_others;
+    result->libdevice_flushes_subnormals = is_used_by_fast && !is_used_by_others;
+    for (uint32_t i = 0; i < lowering->instances.count; i++) {
+        const Instance *instance = lowering->instances.items[i];
+        instance->op->llvm->symbol->flushes_subnormals =
+            instance->fp == FP_FAST && !(is_used_by_fast && is_used_by_others);
+    }
+}
+
+static bool is_lowered(const Lowering *lowering, const Symbol *function) {
+    for (FpMode fp = 0; fp < FP_MODE_COUNT; fp++)
+        if (lowering->symbols[function->index * FP_MODE_COUNT + fp])
+            return true;
+    return false;
+}
+
+static void lower_instances_from(Lowering *lowering, uint32_t first) {
+    for (uint32_t i = first; i < lowering->instances.count; i++)
+        lower_function(lowering, lowering->instances.items[i]);
+}
+
+LlvmModule *gk_lower(const Module *module, const Target *target, FpMode fp) {
+    Arena *arena = module->arena;
+    Lowering lowering = {
+        .source = module,
+        .target = target,
+        .arena = arena,
+        .types = module->types,
+        .result = GK_NEW(arena, LlvmModule),
+        .module = gk_module_new(module->source, module->types),
+        .lowered = GK_NEW_ARRAY(arena, Lowered, module->value_count),
+        .symbols = GK_NEW_ARRAY(arena, LlvmSymbol *, (size_t)module->symbols.count * FP_MODE_COUNT),
+    };
+    lowering.result->module = lowering.module;
+    for (uint32_t i = 0; i < module->symbols.count; i++) {
+        const Symbol *symbol = module->symbols.items[i];
+        if (symbol->op->code == OP_GLOBAL)
+            gk_global_symbol(&lowering, symbol);
+        else if (symbol->op->code == OP_KERNEL)
+            gk_function_symbol(
+                &lowering, symbol,
+                (FpMode)gk_attribute_number(symbol->op->attributes, ATTRIBUTE_FP, fp));
+    }
+    lower_instances_from(&lowering, 0);
+
+    /* No kernel reaches these, but whoever reads the LLVM IR expects to find them. */
+    uint32_t reached = lowering.instances.count;
+    for (uint32_t i = 0; i < module->symbols.count; i++) {
+        const Symbol *symbol = module->symbols.items[i];
+        if (symbol->op->code == OP_FUNC && symbol->op->regions && !is_lowered(&lowering, symbol))
+            gk_function_symbol(&lowering, symbol, fp);
+    }
+    lower_instances_from(&lowering, reached);
+    settle_modes(&lowering);
+    return lowering.result;
+}

@@ -1,0 +1,169 @@
+/* What the parts of lowering share. They trust the verifier. Unless it says otherwise, a Type here
+ * is a source type, and a Value is a lowered one in its register form. */
+#ifndef GK_LOWER_LOWERING_H
+#define GK_LOWER_LOWERING_H
+
+#include "ir/storage.h"
+#include "lower/lower.h"
+
+typedef struct {
+    Value **items;
+    uint32_t count;
+} Values;
+
+#define VALUES(...)                                                                                \
+    ((Values){(Value *[]){__VA_ARGS__}, sizeof((Value *[]){__VA_ARGS__}) / sizeof(Value *)})
+#define NO_VALUES ((Values){0})
+
+/* What a source value became. */
+typedef struct {
+    Value *value;
+    bool is_address;      /* An array or struct that a kernel was passed stays in its memory. */
+    uint32_t alias_scope; /* Of a kernel's parameter; see LlvmAttributes. */
+} Lowered;
+
+/* Where the terminators of the region being lowered go. */
+typedef struct {
+    Block **blocks; /* By source block index. */
+    Block *yield;   /* Also for a gk.condition that holds. */
+    Block *exit;    /* Of the nearest loop. */
+} Exits;
+
+typedef struct {
+    const Symbol *source;
+    FpMode fp;
+    Op *op;
+    bool uses_libdevice;
+} Instance;
+
+typedef struct Interned Interned;
+typedef struct Tile Tile;
+
+typedef struct {
+    const Module *source;
+    const Target *target;
+    Arena *arena;
+    Types *types;
+    LlvmModule *result;
+    Module *module;
+    Lowered *lowered;     /* By source value id. */
+    LlvmSymbol **symbols; /* By source symbol index, then by mode. */
+    GK_LIST(Instance *) instances;
+    Interned *interned;
+    LlvmSymbol *dynamic_shared;
+    uint32_t internal_count;
+
+    Instance *instance;
+    Block *entry; /* Holds the function's slots. */
+    Block *block; /* Where ops go. */
+    Span span;
+    Exits exits;
+    const Tile *tiles;
+} Lowering;
+
+/* builder.c. Its types are lowered ones, and a NULL result type is none. */
+Op *gk_emit(Lowering *lowering, Opcode code, const Type *result, Values operands);
+Value *gk_emit_value(Lowering *lowering, Opcode code, const Type *result, Values operands);
+/* For a vector type, in every lane. */
+Value *gk_emit_constant(Lowering *lowering, const Type *type, uint64_t bits);
+Value *gk_emit_binary(Lowering *lowering, Opcode code, Value *left, Value *right);
+Value *gk_emit_with(Lowering *lowering, Opcode code, Value *left, uint64_t right);
+Value *gk_emit_compare(Lowering *lowering, const char *predicate, Value *left, Value *right);
+Value *gk_emit_compare_with(Lowering *lowering, const char *predicate, Value *left, uint64_t right);
+Value *gk_emit_select(Lowering *lowering, Value *condition, Value *yes, Value *no);
+/* These three give `value` back when it has the type already. */
+Value *gk_emit_cast(Lowering *lowering, Opcode code, Value *value, const Type *type);
+Value *gk_emit_resize(Lowering *lowering, Value *value, const Type *type, bool is_signed);
+Value *gk_emit_generic(Lowering *lowering, Value *pointer);
+Value *gk_emit_member(Lowering *lowering, Value *whole, uint64_t index);
+Value *gk_emit_insert(Lowering *lowering, Value *whole, uint64_t index, Value *member);
+Value *gk_emit_pack(Lowering *lowering, const Type *type, Values members);
+Value *gk_emit_splat(Lowering *lowering, const Type *type, Value *member);
+/* `name` comes after "llvm.". */
+Value *gk_emit_intrinsic(Lowering *lowering, const char *name, const Type *result,
+                         Values arguments);
+/* An intrinsic that is overloaded on the type of its first argument, and gives that type. */
+Value *gk_emit_overloaded(Lowering *lowering, const char *name, Values arguments);
+Value *gk_emit_call(Lowering *lowering, LlvmSymbol *callee, Values arguments);
+/* The assembly is given every effect. */
+Value *gk_emit_assembly(Lowering *lowering, const char *text, const char *constraints,
+                        const Type *result, Values arguments);
+Value *gk_emit_address(Lowering *lowering, LlvmSymbol *global);
+Value *gk_emit_slot(Lowering *lowering, const Type *type, uint64_t alignment);
+Value *gk_emit_gep(Lowering *lowering, const Type *element, Values operands);
+Op *gk_emit_load(Lowering *lowering, const Type *type, Value *address, uint64_t alignment);
+Op *gk_emit_store(Lowering *lowering, Value *value, Value *address, uint64_t alignment);
+Values gk_new_values(Lowering *lowering, uint64_t count);
+Values gk_block_values(Lowering *lowering, Block *block);
+TypeList gk_value_types(Lowering *lowering, Values values);
+/* `purpose` shows in the block's label. */
+Block *gk_new_block(Lowering *lowering, const char *purpose, TypeList arguments);
+void gk_start_block(Lowering *lowering, Block *block);
+Operand gk_successor(Lowering *lowering, Block *block, Values arguments);
+Op *gk_emit_branch(Lowering *lowering, Opcode code, OperandList operands);
+Op *gk_emit_jump(Lowering *lowering, Block *block, Values arguments);
+Op *gk_emit_fork(Lowering *lowering, Value *condition, Operand yes, Operand no);
+
+/* values.c */
+Value *gk_operand(Lowering *lowering, const Operand *operand);
+Values gk_operands(Lowering *lowering, OperandList operands);
+void gk_define(Lowering *lowering, const Value *source, Value *value);
+void gk_define_arguments(Lowering *lowering, ValueList source, Block *block);
+/* A block whose arguments are like these source values. */
+Block *gk_block_for(Lowering *lowering, const char *purpose, ValueList source);
+Value *gk_to_memory_form(Lowering *lowering, Value *value, const Type *type);
+Value *gk_to_register_form(Lowering *lowering, Value *stored, const Type *type);
+/* A scalar or pointer as an integer of its size in memory, and back. */
+Value *gk_to_bits(Lowering *lowering, Value *value, const Type *type);
+Value *gk_from_bits(Lowering *lowering, Value *bits, const Type *type);
+Value *gk_get_member(Lowering *lowering, Value *whole, const Type *type, uint64_t index);
+Value *gk_pack_members(Lowering *lowering, const Type *type, Values members);
+/* Applies a scalar lowering to each lane of the arguments, or to them if they are no vectors. */
+typedef Value *LaneLowering(Lowering *lowering, const Op *op, Values lanes);
+Value *gk_map_lanes(Lowering *lowering, const Op *op, Values arguments, LaneLowering *lower_lane);
+
+/* symbols.c */
+LlvmSymbol *gk_function_symbol(Lowering *lowering, const Symbol *function, FpMode fp);
+LlvmSymbol *gk_global_symbol(Lowering *lowering, const Symbol *global);
+LlvmSymbol *gk_shared_symbol(Lowering *lowering, const Op *allocation);
+/* A function of libdevice or of the driver. Its types are lowered ones. */
+Value *gk_call_external(Lowering *lowering, const char *name, const Type *result, Values arguments);
+/* A generic pointer to the bytes and a NUL. */
+Value *gk_string_address(Lowering *lowering, const char *bytes, size_t length);
+
+/* regions.c. The region's first block is lowered into the current one. */
+void gk_lower_region(Lowering *lowering, const Region *region, Block *yield, Block *exit);
+
+/* arithmetic.c: an op of RULE_UNIFORM, on operands of the source type `type`. */
+Value *gk_compute(Lowering *lowering, Opcode code, const Type *type, Values operands);
+Value *gk_negate(Lowering *lowering, Value *value);
+/* floats.c */
+Value *gk_compute_float(Lowering *lowering, const Op *op, Values operands);
+/* To bf16 from the same f32 result rounded down and up, without rounding twice. */
+Value *gk_round_to_bf16(Lowering *lowering, Value *down, Value *up);
+/* memory.c */
+Value *gk_address(Lowering *lowering, OperandList parts);
+Value *gk_member_address(Lowering *lowering, Value *whole, const Type *type, uint64_t index);
+Value *gk_load(Lowering *lowering, const Type *type, Value *address);
+Op *gk_store(Lowering *lowering, const Type *type, Value *value, Value *address);
+/* inline_ptx.c: the constraint letter for a lowered type. */
+char gk_register_class(const Type *type);
+
+/* The rules. Each returns the op's one result, or NULL when it has none or has defined them. */
+typedef Value *Lower(Lowering *lowering, const Op *op);
+Lower gk_lower_uniform, gk_lower_shift, gk_lower_compare, gk_lower_select;
+Lower gk_lower_cast, gk_lower_bitcast, gk_lower_pack, gk_lower_splat, gk_lower_member;
+Lower gk_lower_access, gk_lower_gep, gk_lower_allocate, gk_lower_address_of;
+Lower gk_lower_atomic, gk_lower_fence, gk_lower_position, gk_lower_warp, gk_lower_plain;
+Lower gk_lower_branch, gk_lower_exit, gk_lower_call, gk_lower_if, gk_lower_for, gk_lower_while;
+Lower gk_lower_printf, gk_lower_assert, gk_lower_inline_ptx;
+
+static inline const Type *gk_result_type(const Op *op) {
+    return op->results.items[0].type;
+}
+
+static inline const Type *gk_type_of_operand(const Op *op, uint32_t index) {
+    return gk_operand_type(&op->operands.items[index]);
+}
+
+#endif

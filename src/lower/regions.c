@@ -1,0 +1,123 @@
+/* The walk over regions, and the ops that leave a block: branches, exits and calls. */
+#include "lower/lowering.h"
+
+#include "ir/flow.h"
+
+/* Constants have no rule, as they are made where they are used. */
+static Lower *const rules[] = {
+    [RULE_UNIFORM] = gk_lower_uniform,
+    [RULE_SHIFT] = gk_lower_shift,
+    [RULE_COMPARE] = gk_lower_compare,
+    [RULE_SELECT] = gk_lower_select,
+    [RULE_CAST] = gk_lower_cast,
+    [RULE_BITCAST] = gk_lower_bitcast,
+    [RULE_PACK] = gk_lower_pack,
+    [RULE_SPLAT] = gk_lower_splat,
+    [RULE_MEMBER] = gk_lower_member,
+    [RULE_ACCESS] = gk_lower_access,
+    [RULE_GEP] = gk_lower_gep,
+    [RULE_ALLOCATE] = gk_lower_allocate,
+    [RULE_ADDRESS_OF] = gk_lower_address_of,
+    [RULE_POSITION] = gk_lower_position,
+    [RULE_PLAIN] = gk_lower_plain,
+    [RULE_FENCE] = gk_lower_fence,
+    [RULE_WARP] = gk_lower_warp,
+    [RULE_ATOMIC] = gk_lower_atomic,
+    [RULE_BRANCH] = gk_lower_branch,
+    [RULE_EXIT] = gk_lower_exit,
+    [RULE_CALL] = gk_lower_call,
+    [RULE_IF] = gk_lower_if,
+    [RULE_FOR] = gk_lower_for,
+    [RULE_WHILE] = gk_lower_while,
+    [RULE_PRINTF] = gk_lower_printf,
+    [RULE_INLINE_PTX] = gk_lower_inline_ptx,
+};
+
+static void lower_ops(Lowering *lowering, const Block *block) {
+    for (const Op *op = block->first; op; op = op->next) {
+        lowering->span = op->span;
+        Value *result = op->code == OP_CONST ? NULL : rules[gk_info(op)->rule](lowering, op);
+        if (result)
+            gk_define(lowering, &op->results.items[0], result);
+        if (op->code == OP_TRAP && !op->next)
+            gk_emit(lowering, OP_LLVM_UNREACHABLE, NULL, NO_VALUES);
+    }
+}
+
+void gk_lower_region(Lowering *lowering, const Region *region, Block *yield, Block *exit) {
+    Exits outer = lowering->exits;
+    Span span = lowering->span;
+    const Flow *flow = region->flow;
+    Block **blocks = GK_NEW_ARRAY(lowering->arena, Block *, region->block_count);
+    lowering->exits = (Exits){blocks, yield, exit};
+    for (uint32_t i = 1; i < flow->reachable_count; i++) {
+        const Block *block = flow->order[i];
+        blocks[block->index] = gk_block_for(lowering, block->label->text, block->arguments);
+        gk_define_arguments(lowering, block->arguments, blocks[block->index]);
+    }
+    for (uint32_t i = 0; i < flow->reachable_count; i++) {
+        if (i > 0)
+            gk_start_block(lowering, blocks[flow->order[i]->index]);
+        lower_ops(lowering, flow->order[i]);
+    }
+    lowering->exits = outer;
+    lowering->span = span;
+}
+
+Value *gk_lower_branch(Lowering *lowering, const Op *op) {
+    OperandList operands = {GK_NEW_ARRAY(lowering->arena, Operand, op->operands.count),
+                            op->operands.count};
+    for (uint32_t i = 0; i < operands.count; i++) {
+        const Operand *operand = &op->operands.items[i];
+        if (operand->kind == OPERAND_SUCCESSOR)
+            operands.items[i] =
+                gk_successor(lowering, lowering->exits.blocks[operand->group->block->index],
+                             gk_operands(lowering, operand->group->operands));
+        else
+            operands.items[i] = (Operand){OPERAND_VALUE, .value = gk_operand(lowering, operand)};
+    }
+    gk_emit_branch(lowering,
+                   op->code == OP_BR       ? OP_LLVM_BR
+                   : op->code == OP_SWITCH ? OP_LLVM_SWITCH
+                                           : OP_LLVM_COND_BR,
+                   operands);
+    return NULL;
+}
+
+Value *gk_lower_exit(Lowering *lowering, const Op *op) {
+    const Exits *exits = &lowering->exits;
+    Values values = gk_operands(lowering, op->operands);
+    if (op->code == OP_RETURN) {
+        TypeList results = lowering->instance->source->results;
+        if (values.count > 1) {
+            values.items[0] =
+                gk_pack_members(lowering, gk_struct_type(lowering->types, results), values);
+            values.count = 1;
+        }
+        gk_emit(lowering, OP_LLVM_RETURN, NULL, values);
+    } else if (op->code == OP_CONDITION) {
+        Values passed = {values.items + 1, values.count - 1};
+        gk_emit_fork(lowering, values.items[0], gk_successor(lowering, exits->yield, passed),
+                     gk_successor(lowering, exits->exit, passed));
+    } else {
+        gk_emit_jump(lowering, op->code == OP_YIELD ? exits->yield : exits->exit, values);
+    }
+    return NULL;
+}
+
+Value *gk_lower_call(Lowering *lowering, const Op *op) {
+    const Symbol *callee = gk_op_symbol(op);
+    TypeList results = callee->results;
+    Values arguments = gk_operands(lowering, gk_operands_from(op->operands, 1));
+    if (!callee->op->regions)
+        return gk_call_external(lowering, callee->name->text,
+                                results.count ? results.items[0]->in_register : NULL, arguments);
+    Value *returned = gk_emit_call(
+        lowering, gk_function_symbol(lowering, callee, lowering->instance->fp), arguments);
+    if (results.count <= 1)
+        return returned;
+    const Type *tuple = gk_struct_type(lowering->types, results);
+    for (uint32_t i = 0; i < results.count; i++)
+        gk_define(lowering, &op->results.items[i], gk_get_member(lowering, returned, tuple, i));
+    return NULL;
+}

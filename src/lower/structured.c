@@ -1,0 +1,231 @@
+/* gk.if, gk.while and gk.for, as blocks and branches. */
+#include "lower/lowering.h"
+
+/* The indices of a counted loop. */
+typedef struct {
+    Value *from;
+    Value *below;
+    Value *step;
+    bool is_signed;
+} Range;
+
+/* The part of its range that a tiled loop runs inside the current tile. */
+struct Tile {
+    const Op *loop;
+    Range range;
+    const Tile *outer;
+};
+
+typedef struct {
+    Range range;
+    Value *last; /* The counter goes on while it is below this; NULL for a step of 1. */
+    Block *body;
+    Block *latch;
+    Block *exit;
+} Loop;
+
+static void continue_after(Lowering *lowering, const Op *op, Block *block) {
+    gk_start_block(lowering, block);
+    gk_define_arguments(lowering, op->results, block);
+}
+
+Value *gk_lower_if(Lowering *lowering, const Op *op) {
+    const Region *otherwise = op->regions->next;
+    Block *join = gk_block_for(lowering, "join", op->results);
+    Block *yes = gk_new_block(lowering, "then", (TypeList){0});
+    Block *no = otherwise ? gk_new_block(lowering, "else", (TypeList){0}) : join;
+    gk_emit_fork(lowering, gk_operand(lowering, &op->operands.items[0]),
+                 gk_successor(lowering, yes, NO_VALUES), gk_successor(lowering, no, NO_VALUES));
+    gk_start_block(lowering, yes);
+    gk_lower_region(lowering, op->regions, join, lowering->exits.exit);
+    if (otherwise) {
+        gk_start_block(lowering, no);
+        gk_lower_region(lowering, otherwise, join, lowering->exits.exit);
+    }
+    continue_after(lowering, op, join);
+    return NULL;
+}
+
+static void hint_unrolling(Op *back_edge, const Op *loop) {
+    const Attribute *unroll = gk_attribute(loop->attributes, ATTRIBUTE_UNROLL);
+    if (unroll) {
+        back_edge->llvm->flags |= LLVM_UNROLL;
+        back_edge->llvm->number = unroll->number;
+    }
+}
+
+static void lower_loop_region(Lowering *lowering, const Region *region, Block *entry, Block *yield,
+                              Block *exit) {
+    gk_define_arguments(lowering, region->first->arguments, entry);
+    gk_lower_region(lowering, region, yield, exit);
+}
+
+Value *gk_lower_while(Lowering *lowering, const Op *op) {
+    ValueList carried = op->regions->first->arguments;
+    Block *test = gk_block_for(lowering, "test", carried);
+    Block *body = gk_block_for(lowering, "body", op->results);
+    Block *latch = gk_block_for(lowering, "again", carried);
+    Block *exit = gk_block_for(lowering, "done", op->results);
+    gk_emit_jump(lowering, test, gk_operands(lowering, op->operands));
+    gk_start_block(lowering, test);
+    lower_loop_region(lowering, op->regions, test, body, exit);
+    gk_start_block(lowering, body);
+    lower_loop_region(lowering, op->regions->next, body, latch, exit);
+    gk_start_block(lowering, latch);
+    hint_unrolling(gk_emit_jump(lowering, test, gk_block_values(lowering, latch)), op);
+    continue_after(lowering, op, exit);
+    return NULL;
+}
+
+static Values with_first(Lowering *lowering, Value *first, Values rest) {
+    Values values = gk_new_values(lowering, rest.count + 1);
+    values.items[0] = first;
+    for (uint32_t i = 0; i < rest.count; i++)
+        values.items[i + 1] = rest.items[i];
+    return values;
+}
+
+static Value *is_below(Lowering *lowering, const Range *range, Value *left, Value *right) {
+    return gk_emit_compare(lowering, range->is_signed ? "slt" : "ult", left, right);
+}
+
+static Value *is_positive(Lowering *lowering, const Range *range, Value *value) {
+    return is_below(lowering, range, gk_emit_constant(lowering, value->type, 0), value);
+}
+
+/* `below - step`, saturated. Comparing the counter with this before it is stepped ends the loop
+ * where the step would wrap, and costs nothing inside the loop. */
+static Value *last_start(Lowering *lowering, const Range *range) {
+    const Op *step = range->step->op;
+    if (step && step->code == OP_LLVM_CONSTANT && step->llvm->number == 1)
+        return NULL;
+    uint64_t least = (uint64_t)range->is_signed << (range->step->type->bits - 1);
+    Value *floor = gk_emit_with(lowering, OP_LLVM_ADD, range->step, least);
+    Value *below = gk_emit_overloaded(lowering, range->is_signed ? "smax" : "umax",
+                                      VALUES(range->below, floor));
+    return gk_emit_binary(lowering, OP_LLVM_SUB, below, range->step);
+}
+
+/* Leaves the insertion point in the body, whose arguments are the counter and the carried values.
+ */
+static Loop open_loop(Lowering *lowering, Range range, Values carried) {
+    Values start = with_first(lowering, range.from, carried);
+    Loop loop = {
+        .range = range,
+        .last = last_start(lowering, &range),
+        .body = gk_new_block(lowering, "body", gk_value_types(lowering, start)),
+        .latch = gk_new_block(lowering, "next", gk_value_types(lowering, carried)),
+        .exit = gk_new_block(lowering, "done", gk_value_types(lowering, carried)),
+    };
+    Value *enters = is_below(lowering, &range, range.from, range.below);
+    if (loop.last)
+        enters = gk_emit_binary(lowering, OP_LLVM_AND, enters,
+                                is_positive(lowering, &range, range.step));
+    gk_emit_fork(lowering, enters, gk_successor(lowering, loop.body, start),
+                 gk_successor(lowering, loop.exit, carried));
+    gk_start_block(lowering, loop.body);
+    return loop;
+}
+
+/* Gives the back edge. */
+static Op *close_loop(Lowering *lowering, const Loop *loop) {
+    gk_start_block(lowering, loop->latch);
+    const Range *range = &loop->range;
+    Value *counter = &loop->body->arguments.items[0];
+    Value *next = gk_emit_binary(lowering, OP_LLVM_ADD, counter, range->step);
+    next->op->llvm->flags = range->is_signed ? LLVM_NSW : LLVM_NUW;
+    Value *goes_on = loop->last ? is_below(lowering, range, counter, loop->last)
+                                : is_below(lowering, range, next, range->below);
+    Values carried = gk_block_values(lowering, loop->latch);
+    return gk_emit_fork(lowering, goes_on,
+                        gk_successor(lowering, loop->body, with_first(lowering, next, carried)),
+                        gk_successor(lowering, loop->exit, carried));
+}
+
+static Range written_range(Lowering *lowering, const Op *op) {
+    Values bounds = gk_operands(lowering, (OperandList){op->operands.items, 3});
+    return (Range){bounds.items[0], bounds.items[1], bounds.items[2],
+                   gk_is_signed(gk_type_of_operand(op, 0))};
+}
+
+static void lower_counted_loop(Lowering *lowering, const Op *op, Range range) {
+    Loop loop =
+        open_loop(lowering, range, gk_operands(lowering, gk_operands_from(op->operands, 3)));
+    lower_loop_region(lowering, op->regions, loop.body, loop.latch, loop.exit);
+    hint_unrolling(close_loop(lowering, &loop), op);
+    continue_after(lowering, op, loop.exit);
+}
+
+static bool is_defined_inside(const Operand *operand, const Op *outermost) {
+    if (gk_constant(operand))
+        return false;
+    const Op *owner = operand->value->block->parent->parent;
+    while (owner && owner != outermost)
+        owner = gk_parent_op(owner);
+    return owner != NULL;
+}
+
+/* The tiled loop that is all the work of this one's body and has the same range each time. */
+static const Op *directly_nested(const Op *loop, const Op *outermost) {
+    const Op *inner = loop->regions->first->first;
+    while (gk_info(inner)->traits & PURE)
+        inner = inner->next;
+    if (inner->code != OP_FOR || !gk_attribute(inner->attributes, ATTRIBUTE_TILE) ||
+        inner->next->code != OP_YIELD)
+        return NULL;
+    for (uint32_t i = 0; i < inner->operands.count; i++)
+        if (is_defined_inside(&inner->operands.items[i], outermost))
+            return NULL;
+    return inner;
+}
+
+/* The tile's size rounded up to whole steps, so that tiling visits the same indices; or 0, for no
+ * tiles, if the step is not positive. */
+static Value *tile_span(Lowering *lowering, const Range *range, uint64_t size) {
+    const Type *type = range->step->type;
+    Value *is_stepping = is_positive(lowering, range, range->step);
+    Value *step =
+        gk_emit_select(lowering, is_stepping, range->step, gk_emit_constant(lowering, type, 1));
+    Value *steps =
+        gk_emit_binary(lowering, OP_LLVM_UDIV, gk_emit_constant(lowering, type, size - 1), step);
+    Value *span =
+        gk_emit_binary(lowering, OP_LLVM_MUL, gk_emit_with(lowering, OP_LLVM_ADD, steps, 1), step);
+    return gk_emit_select(lowering, is_stepping, span, gk_emit_constant(lowering, type, 0));
+}
+
+/* Opens the loop over the tiles of `op`, then of those directly inside it, then runs the nest. */
+static void lower_tile_loops(Lowering *lowering, const Op *op, const Op *outermost) {
+    if (!op) {
+        gk_lower_for(lowering, outermost);
+        return;
+    }
+    Range whole = written_range(lowering, op);
+    Value *span =
+        tile_span(lowering, &whole, gk_attribute_number(op->attributes, ATTRIBUTE_TILE, 1));
+    Loop loop =
+        open_loop(lowering, (Range){whole.from, whole.below, span, whole.is_signed}, NO_VALUES);
+    Value *start = &loop.body->arguments.items[0];
+    Value *rest = gk_emit_binary(lowering, OP_LLVM_SUB, whole.below, start);
+    Value *end = gk_emit_binary(lowering, OP_LLVM_ADD, start,
+                                gk_emit_overloaded(lowering, "umin", VALUES(rest, span)));
+
+    Tile tile = {op, {start, end, whole.step, whole.is_signed}, lowering->tiles};
+    lowering->tiles = &tile;
+    lower_tile_loops(lowering, directly_nested(op, outermost), outermost);
+    lowering->tiles = tile.outer;
+
+    gk_emit_jump(lowering, loop.latch, NO_VALUES);
+    close_loop(lowering, &loop);
+    gk_start_block(lowering, loop.exit);
+}
+
+Value *gk_lower_for(Lowering *lowering, const Op *op) {
+    const Tile *tile = lowering->tiles;
+    while (tile && tile->loop != op)
+        tile = tile->outer;
+    if (!tile && gk_attribute(op->attributes, ATTRIBUTE_TILE))
+        lower_tile_loops(lowering, op, op);
+    else
+        lower_counted_loop(lowering, op, tile ? tile->range : written_range(lowering, op));
+    return NULL;
+}

@@ -1,0 +1,207 @@
+/* The grammar of GIR. Names stay unresolved and ops unchecked here; that is src/sema's work. */
+%require "3.8"
+%expect 0
+%define api.pure full
+%define api.prefix {gk_yy}
+%define api.token.prefix {TOK_}
+%define api.token.raw
+%define api.value.type {SemanticValue}
+%define api.location.type {Span}
+%define parse.error custom
+%define parse.lac full
+%locations
+%param {Reader *reader}
+
+%code requires {
+#include "syntax/reader.h"
+}
+
+%code {
+#define YYLLOC_DEFAULT(span, parts, count)                                                         \
+    ((span) = (Span){(count) ? YYRHSLOC(parts, 1).begin : YYRHSLOC(parts, 0).end,                  \
+                     YYRHSLOC(parts, count).end})
+/* The token stream limits nesting, and with it the parser's stack. That lives on the C stack, so
+ * nothing is left behind when the arena runs out and jumps. */
+#define YYMAXDEPTH (GK_MAX_REGION_DEPTH * 10)
+#define YYSTACK_USE_ALLOCA 1
+
+/* The first two arguments of what makes a type. */
+#define TYPES reader->module->types, reader->diagnostics
+
+static void gk_yyerror(const Span *span, Reader *reader, const char *message) {
+    gk_error(reader->diagnostics, *span, "%s", message);
+}
+}
+
+%token <name> NAME "a name" SYMBOL "a symbol" LABEL "a block label"
+%token <name> OP "an op" BR "gk.br" INLINE_PTX "cuda.inline_ptx"
+%token <literal> LITERAL "a literal"
+%token <type> FLOAT_TYPE "a type"
+%token STRING "a string" INTEGER_TYPE "builtin.integer" STRING_ATTRIBUTE "'builtin.string'"
+%token EQUALS "=" COMMA "," COLON ":" SEMICOLON ";"
+%token OPEN_PARENTHESIS "(" CLOSE_PARENTHESIS ")" OPEN_BRACKET "[" CLOSE_BRACKET "]"
+%token OPEN_ANGLE "<" CLOSE_ANGLE ">" OPEN_BRACE "{" CLOSE_BRACE "}"
+/* After an error the token stream skips ahead, and then sends this. */
+%token RESUME
+
+%type <ops> ops op_list
+%type <op> op op_with_regions head
+%type <region> region blocks
+%type <block> label
+%type <values> results
+%type <operands> operands
+%type <operand> operand value successor string
+%type <attributes> attributes promises
+%type <written> result_types optional_types
+%type <type> type compound_type
+%type <term> term
+%type <mark> name_list arguments argument_list argument operand_list values value_list address
+%type <mark> attribute_list attribute type_list terms term_list
+%type <mark> qualifier template clobber_list clobber
+
+%%
+
+file: ops { gk_parse_file(reader, $ops); };
+
+ops: %empty { $$ = (OpList){0}; }
+   | op_list
+   | op_list ";";
+op_list: op { $$ = gk_parse_next_op((OpList){0}, $op); }
+       | op_list[before] ";" op { $$ = gk_parse_next_op($before, $op); };
+
+op: head | op_with_regions;
+op_with_regions: head region { $$ = gk_parse_region($head, NULL, @region, $region); }
+               | op_with_regions[op] NAME region { $$ = gk_parse_region($op, $NAME, @NAME, $region); };
+
+head: results OP operands attributes result_types
+        { $$ = gk_parse_op(reader, $results, $OP, @OP, $operands, $attributes, $result_types); }
+    /* Anywhere else, a label that follows an op's name starts the next block. */
+    | results BR successor
+        { $$ = gk_parse_op(reader, $results, $BR, @BR,
+                           gk_take_operands(reader, gk_push_operand(reader, $successor)),
+                           (AttributeList){0}, NULL); }
+    | results INLINE_PTX[name] qualifier template ":" optional_types[types] ":" values clobbers
+        { (void)$values;
+          $$ = gk_parse_op(reader, $results, $name, @name, gk_take_operands(reader, $template),
+                           gk_take_attributes(reader, $qualifier), $types); }
+    | broken { $$ = gk_parse_broken_op(reader, @$); };
+broken: error RESUME { yyerrok; };
+
+results: %empty { $$ = (ValueList){0}; }
+       | name_list "=" { $$ = gk_take_values(reader, $name_list); };
+name_list: NAME { $$ = gk_push_result(reader, $NAME, @NAME); }
+         | name_list[first] "," NAME { gk_push_result(reader, $NAME, @NAME); $$ = $first; };
+
+region: "{"[opening] blocks "}"[closing] { $$ = gk_parse_braces(reader, $blocks, @opening, @closing); };
+blocks: ops { $$ = gk_parse_entry(reader, $ops, @ops); }
+      | blocks[region] label ops { $$ = gk_parse_block($region, $label, $ops); };
+label: LABEL "(" arguments ")" ":" { $$ = gk_parse_label(reader, $LABEL, @LABEL, $arguments); }
+     | LABEL broken optional_semicolon { $$ = gk_parse_broken_label(reader, $LABEL, @LABEL, @broken); };
+optional_semicolon: %empty | ";";
+
+arguments: %empty { $$ = reader->values.count; }
+         | argument_list;
+argument_list: argument
+             | argument_list[first] "," argument { (void)$argument; $$ = $first; };
+argument: NAME ":" type promises { $$ = gk_push_argument(reader, $NAME, @NAME, $type, $promises); };
+promises: %empty { $$ = (AttributeList){0}; }
+        | "[" attribute_list "]" { $$ = gk_take_attributes(reader, $attribute_list); };
+
+operands: %empty { $$ = (OperandList){0}; }
+        | operand_list { $$ = gk_take_operands(reader, $operand_list); };
+operand_list: operand { $$ = gk_push_operand(reader, $operand); }
+            | operand_list[first] "," operand { gk_push_operand(reader, $operand); $$ = $first; }
+            | operand_list[first] "," successor { gk_push_operand(reader, $successor); $$ = $first; };
+operand: value
+       | string
+       | SYMBOL { $$ = (Operand){OPERAND_SYMBOL, @$, .name = $SYMBOL}; }
+       | address value_list "]" { (void)$value_list; $$ = gk_parse_group(reader, NULL, $address, @$); };
+address: NAME "[" { $$ = gk_push_operand(reader, (Operand){OPERAND_NAME, @NAME, .name = $NAME}); };
+successor: LABEL "(" values ")" { $$ = gk_parse_group(reader, $LABEL, $values, @$); };
+string: STRING { $$ = (Operand){OPERAND_STRING, @$, .string = gk_parse_string(reader, @$)}; };
+
+values: %empty { $$ = reader->operands.count; }
+      | value_list;
+value_list: value { $$ = gk_push_operand(reader, $value); }
+          | value_list[first] "," value { gk_push_operand(reader, $value); $$ = $first; };
+value: NAME { $$ = (Operand){OPERAND_NAME, @$, .name = $NAME}; }
+     | LITERAL { $$ = (Operand){OPERAND_LITERAL, @$, .literal = $LITERAL}; };
+
+attributes: %empty { $$ = (AttributeList){0}; }
+          | "<" attribute_list ">" { $$ = gk_take_attributes(reader, $attribute_list); };
+attribute_list: attribute
+              | attribute_list[first] "," attribute { (void)$attribute; $$ = $first; };
+attribute: NAME { $$ = gk_push_attribute(reader, $NAME, @NAME, (Term){0}); }
+         | NAME "=" term { $$ = gk_push_attribute(reader, $NAME, @NAME, $term); };
+
+/* A word may be a type; what holds the term decides. */
+term: NAME { $$ = (Term){TERM_WORD, @$, .word = $NAME}; }
+    | LITERAL { $$ = (Term){TERM_LITERAL, @$, .literal = $LITERAL}; }
+    | STRING { $$ = (Term){TERM_STRING, @$, .string = gk_parse_string(reader, @$)}; }
+    | compound_type { $$ = (Term){TERM_TYPE, @$, .type = $compound_type}; }
+    | "[" terms "]" { $$ = gk_take_terms(reader, $terms, @$); };
+terms: %empty { $$ = reader->terms.count; }
+     | term_list;
+term_list: term { $$ = gk_push_term(reader, $term); }
+         | term_list[first] "," term { gk_push_term(reader, $term); $$ = $first; };
+
+result_types: %empty { $$ = NULL; }
+            | ":" type_list { $$ = gk_take_types(reader, $type_list, @type_list); };
+optional_types: %empty { $$ = NULL; }
+              | type_list { $$ = gk_take_types(reader, $type_list, @type_list); };
+type_list: type { $$ = gk_push_type(reader, $type); }
+         | type_list[first] "," type { gk_push_type(reader, $type); $$ = $first; };
+type: NAME { $$ = gk_named_type(TYPES, $NAME, @NAME); }
+    | compound_type;
+compound_type: NAME "<" terms ">"
+                 { $$ = gk_compound_type(TYPES, $NAME, @$, gk_take_terms(reader, $terms, @$).list); }
+             | INTEGER_TYPE NAME { $$ = gk_builtin_integer_type(TYPES, $NAME, @NAME); }
+             | FLOAT_TYPE;
+
+qualifier: %empty { $$ = reader->attributes.count; }
+         | NAME ":" { $$ = gk_push_attribute(reader, $NAME, @NAME, (Term){0}); };
+template: string { $$ = gk_push_operand(reader, $string); };
+clobbers: %empty
+        | "[" "]"
+        | "[" clobber_list "]" { gk_parse_clobbers(reader, $clobber_list, @$); };
+clobber_list: clobber
+            | clobber_list[first] "," clobber { (void)$clobber; $$ = $first; };
+clobber: STRING_ATTRIBUTE string
+           { $$ = gk_push_term(reader, (Term){TERM_STRING, @string, .string = $string.string}); };
+
+%%
+
+/* Says what was expected in a reader's words, where a list of tokens would be long. */
+static const char *describe_expected(Reader *reader, const yysymbol_kind_t *kinds, int count) {
+    bool expects[YYNTOKENS] = {false};
+    for (int i = 0; i < count; i++)
+        expects[kinds[i]] = true;
+    if (expects[YYSYMBOL_OP])
+        return "an op";
+    if (expects[YYSYMBOL_SEMICOLON])
+        return expects[YYSYMBOL_COMMA] ? "',' or ';'" : expects[YYSYMBOL_LITERAL] ? "an operand or ';'" : "';'";
+    if (expects[YYSYMBOL_FLOAT_TYPE])
+        return expects[YYSYMBOL_LITERAL] ? "a number, word, type or list" : "a type";
+    if (expects[YYSYMBOL_SYMBOL])
+        return "an operand";
+
+    Buffer list = {.arena = reader->arena};
+    for (int i = 0; i < count; i++) {
+        const char *name = yysymbol_name(kinds[i]);
+        /* These could only make the name before them longer, which is seldom what was meant. */
+        if (count > 2 && (kinds[i] == YYSYMBOL_OPEN_ANGLE || kinds[i] == YYSYMBOL_OPEN_BRACKET))
+            continue;
+        gk_append(&list, list.length ? " or " : "");
+        gk_appendf(&list, name[1] ? "%s" : "'%s'", name);
+    }
+    return gk_buffer_text(&list);
+}
+
+static int yyreport_syntax_error(const yypcontext_t *context, Reader *reader) {
+    yysymbol_kind_t kinds[YYNTOKENS];
+    int count = yypcontext_expected_tokens(context, kinds, YYNTOKENS);
+    if (count < 0)
+        return count;
+    gk_unexpected(reader, describe_expected(reader, kinds, count));
+    return 0;
+}

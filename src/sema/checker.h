@@ -1,0 +1,103 @@
+/* What the verifier's parts share. A check says nothing about an operand whose type is not known:
+ * that follows from an error which is already reported. */
+#ifndef GK_SEMA_CHECKER_H
+#define GK_SEMA_CHECKER_H
+
+#include "ir/storage.h"
+#include "sema/sema.h"
+#include "support/spelling.h"
+
+#include <inttypes.h>
+
+typedef GK_LIST(Op *) Ops;
+
+typedef struct {
+    Ops calls;
+    Ops callers;
+    Ops shared_allocations;
+    uint64_t local_bytes;
+} FunctionFacts;
+
+typedef struct {
+    Module *module;
+    Arena *arena;
+    Types *types;
+    Diagnostics *diagnostics;
+    const Target *target;
+    FunctionFacts *facts; /* By symbol index. */
+    Symbol *function;     /* The one being checked; NULL if its header is faulty. */
+    uint64_t constant_bytes;
+} Checker;
+
+/* Reports an error, and is false. */
+#define FAIL(checker, span, ...) (gk_error((checker)->diagnostics, span, __VA_ARGS__), false)
+
+/* names.c */
+void gk_resolve_names(Checker *checker, Op *function);
+/* The symbol that an operand names, if an op of the kind `code` defines it soundly. */
+Symbol *gk_expect_symbol(Checker *checker, const Operand *operand, Opcode code);
+
+/* shape.c: whether the op is written as its row says, with every attribute decoded. */
+bool gk_check_shape(Checker *checker, Op *op);
+/* attributes.c */
+bool gk_check_attributes(Checker *checker, AttributeList attributes, AttributeSet allowed,
+                         const char *owner);
+const char *gk_list_attributes(Arena *arena, AttributeSet set);
+
+/* regions.c */
+void gk_check_regions(Checker *checker, Op *op);
+bool gk_check_value_size(Checker *checker, const Type *type, Span span);
+
+/* operands.c */
+bool gk_is_known(const Type *type);
+bool gk_bind_literal(Checker *checker, Literal *literal, Span span, const Type *type);
+/* Reports that the op needs `wanted` where it has this operand. */
+bool gk_mismatch(Checker *checker, const Op *op, const Operand *operand, const char *wanted);
+/* `role` is what the operand is to the op, such as "condition". */
+bool gk_expect(Checker *checker, const Op *op, Operand *operand, const Type *type,
+               const char *role);
+/* The operands go to these values. `role` is a noun for one of them. */
+bool gk_expect_values(Checker *checker, const Op *op, Span span, OperandList operands,
+                      ValueList values, const char *role);
+bool gk_expect_types(Checker *checker, const Op *op, OperandList operands, TypeList types,
+                     const char *role);
+/* The one type of all the operands, or NULL. `fallback`, if any, is for bare literals. */
+const Type *gk_unify(Checker *checker, const Op *op, OperandList operands, const Type *fallback);
+const Type *gk_settle(Checker *checker, const Op *op, Operand *operand, const Type *fallback);
+/* Whether the type is among those that the op's row allows. */
+bool gk_expect_class(Checker *checker, const Op *op, const Operand *operand, const Type *type);
+bool gk_expect_index(Checker *checker, const Op *op, Operand *operand);
+/* The member of `whole` that an index picks, or NULL. */
+const Type *gk_expect_member(Checker *checker, const Op *op, const Type *whole, Operand *index);
+bool gk_expect_target(Checker *checker, Span span, const char *feature, unsigned capability);
+
+/* The one type written after the op's colon, or NULL. */
+const Type *gk_written_type(const Op *op);
+/* Likewise, but it is an error if there is none. */
+const Type *gk_require_written_type(Checker *checker, const Op *op);
+bool gk_give_results(Checker *checker, Op *op, TypeList types);
+/* False for a NULL type. */
+bool gk_give_result(Checker *checker, Op *op, const Type *type);
+TypeList gk_types_of(Arena *arena, ValueList values);
+
+/* The rules. Each gives the op's results their types, or reports why not. */
+typedef bool Check(Checker *checker, Op *op);
+Check gk_check_const, gk_check_uniform, gk_check_shift, gk_check_compare, gk_check_select;
+Check gk_check_cast, gk_check_bitcast, gk_check_pack, gk_check_splat, gk_check_member;
+Check gk_check_access, gk_check_gep, gk_check_allocate, gk_check_address_of, gk_check_atomic;
+Check gk_check_position, gk_check_plain, gk_check_fence, gk_check_warp, gk_check_inline_ptx;
+Check gk_check_branch, gk_check_exit, gk_check_call, gk_check_if, gk_check_for, gk_check_while;
+Check gk_check_printf;
+
+/* Top-level ops, whose shape is right. */
+bool gk_check_signature(Checker *checker, Symbol *function);
+void gk_check_launch(Checker *checker, const Op *kernel);
+bool gk_check_global(Checker *checker, Symbol *global);
+void gk_check_exported_name(Checker *checker, const Symbol *symbol);
+bool gk_check_external_call(Checker *checker, const Op *call, const Symbol *callee);
+
+/* Over the whole module, once every body is checked. */
+void gk_check_shared_memory(Checker *checker);
+void gk_trace_pointers(Checker *checker);
+
+#endif

@@ -1,0 +1,95 @@
+/* Global variables, and their initial bytes. */
+#include "sema/checker.h"
+
+typedef struct {
+    Checker *checker;
+    GK_LIST(const Term *) literals;
+    uint32_t next;
+    char *contents;
+} Initializer;
+
+static bool flatten(Initializer *initializer, const Term *term) {
+    if (term->kind == TERM_LITERAL) {
+        GK_PUSH(initializer->checker->arena, &initializer->literals, term);
+        return true;
+    }
+    if (term->kind != TERM_LIST)
+        return FAIL(initializer->checker, term->span,
+                    "'init' holds only literals and lists of them");
+    for (uint32_t i = 0; i < term->list.count; i++)
+        if (!flatten(initializer, &term->list.items[i]))
+            return false;
+    return true;
+}
+
+static void fill(Initializer *initializer, const Type *type, uint64_t offset) {
+    if (gk_has_members(type)) {
+        for (uint64_t i = 0; i < type->count; i++)
+            fill(initializer, gk_member_type(type, i), offset + gk_member_offset(type, i));
+        return;
+    }
+    Checker *checker = initializer->checker;
+    const Term *term = initializer->literals.items[initializer->next++];
+    if (!gk_bind_literal(checker, term->literal, term->span,
+                         type->kind == TYPE_POINTER ? checker->types->u64 : type))
+        return;
+    for (uint64_t i = 0; i < type->size; i++)
+        initializer->contents[offset + i] = (char)(term->literal->bits >> (8 * i));
+}
+
+/* Also settles the count, if none was given. */
+static void initialize(Checker *checker, Symbol *global, const Attribute *init, uint64_t *count) {
+    const Type *type = global->pointer->element;
+    Initializer initializer = {.checker = checker};
+    if (!flatten(&initializer, &init->value))
+        return;
+    uint64_t given = initializer.literals.count;
+    if (*count == 0)
+        *count = given < type->scalar_count ? 1 : given / type->scalar_count;
+    if (given != *count * type->scalar_count) {
+        gk_error(checker->diagnostics, init->value.span,
+                 "'init' has %" PRIu64 " value%s, but '@%s' holds %" PRIu64, given,
+                 gk_plural(given), global->name->text, *count * type->scalar_count);
+        return;
+    }
+    global->contents = initializer.contents = gk_allocate(checker->arena, *count * type->size);
+    for (uint64_t i = 0; i < *count; i++)
+        fill(&initializer, type, i * type->size);
+}
+
+static void count_constant_bytes(Checker *checker, const Symbol *global) {
+    if (checker->constant_bytes > GK_MAX_CONSTANT_BYTES)
+        return;
+    checker->constant_bytes =
+        gk_round_up(checker->constant_bytes, global->alignment) + global->size;
+    if (checker->constant_bytes > GK_MAX_CONSTANT_BYTES)
+        gk_error(checker->diagnostics, global->span,
+                 "the module has %" PRIu64
+                 " bytes of constant memory with '@%s', over the limit of %d",
+                 checker->constant_bytes, global->name->text, GK_MAX_CONSTANT_BYTES);
+}
+
+bool gk_check_global(Checker *checker, Symbol *global) {
+    const Op *op = global->op;
+    const Type *type = gk_require_written_type(checker, op);
+    if (!gk_is_known(type) || gk_attribute(op->attributes, ATTRIBUTE_UNKNOWN))
+        return false;
+    if (op->written->list.count > 1)
+        return FAIL(checker, op->written->span, "a global has one type");
+    bool is_constant = gk_attribute_number(op->attributes, ATTRIBUTE_SPACE, 0) != 0;
+    global->pointer =
+        gk_pointer_type(checker->types, type, is_constant ? SPACE_CONSTANT : SPACE_GLOBAL);
+    uint64_t count = gk_attribute_number(op->attributes, ATTRIBUTE_COUNT, 0);
+    if (count > GK_MAX_GLOBAL_BYTES / type->size || type->size > GK_MAX_GLOBAL_BYTES)
+        return FAIL(checker, global->span,
+                    "'@%s' is larger than the limit of %" PRIu64 " bytes for a global",
+                    global->name->text, GK_MAX_GLOBAL_BYTES);
+    const Attribute *init = gk_attribute(op->attributes, ATTRIBUTE_INIT);
+    if (init)
+        initialize(checker, global, init, &count);
+    global->size = (count ? count : 1) * type->size;
+    global->alignment = gk_alignment_of(op->attributes, type);
+    if (is_constant)
+        count_constant_bytes(checker, global);
+    return true;
+}

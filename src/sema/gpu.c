@@ -1,0 +1,67 @@
+/* Rules for positions, synchronisation, warps and inline PTX. */
+#include "sema/checker.h"
+
+#include "ptx/template.h"
+
+bool gk_check_position(Checker *checker, Op *op) {
+    return gk_give_result(checker, op, checker->types->u32);
+}
+
+bool gk_check_plain(Checker *checker, Op *op) {
+    return op->operands.count == 0 ||
+           gk_expect(checker, op, &op->operands.items[0], checker->types->boolean, "condition");
+}
+
+static bool check_word(Checker *checker, const Op *op, Operand *operand, const char *wanted) {
+    const Type *type = gk_settle(checker, op, operand, checker->types->u32);
+    return type &&
+           (type->in_register == checker->types->i32 || gk_mismatch(checker, op, operand, wanted));
+}
+
+bool gk_check_warp(Checker *checker, Op *op) {
+    const OpInfo *info = gk_info(op);
+    Operand *operands = op->operands.items;
+    size_t mask = info->operands ? strlen(info->operands) : 0;
+    if (op->operands.count > mask &&
+        !check_word(checker, op, &operands[mask], "a 32-bit member mask"))
+        return false;
+    if (op->code == OP_WARP_SYNC)
+        return true;
+    if (!info->types)
+        return gk_check_plain(checker, op) &&
+               gk_give_result(checker, op,
+                              op->code == OP_VOTE ? checker->types->boolean : checker->types->u32);
+
+    bool shuffles = op->code == OP_SHUFFLE;
+    const Type *type = gk_settle(checker, op, &operands[0], shuffles ? gk_written_type(op) : NULL);
+    if (!type || !gk_expect_class(checker, op, &operands[0], type))
+        return false;
+    if (shuffles && !check_word(checker, op, &operands[1], "a 32-bit lane"))
+        return false;
+    return gk_give_result(checker, op, shuffles ? type : checker->types->u32);
+}
+
+static void check_clobbers(Checker *checker, const Op *op) {
+    const Attribute *clobbers = gk_attribute(op->attributes, ATTRIBUTE_CLOBBERS);
+    for (uint32_t i = 0; clobbers && i < clobbers->value.list.count; i++) {
+        const Term *clobber = &clobbers->value.list.items[i];
+        if (strcmp(clobber->string->bytes, "memory") != 0)
+            gk_error(checker->diagnostics, clobber->span, "PTX has only one clobber, \"memory\"");
+    }
+}
+
+bool gk_check_inline_ptx(Checker *checker, Op *op) {
+    TypeList results = op->written ? op->written->list : (TypeList){0};
+    bool is_right = true;
+    for (uint32_t i = 1; i < op->operands.count; i++)
+        is_right &= gk_settle(checker, op, &op->operands.items[i], NULL) != NULL;
+    check_clobbers(checker, op);
+    if (op->results.count && !op->written)
+        return FAIL(checker, op->span,
+                    "'cuda.inline_ptx' needs the types of its results written between its colons");
+    if (!gk_give_results(checker, op, results))
+        return false;
+    gk_read_template(checker->module->source, op->operands.items[0].string,
+                     results.count + op->operands.count - 1, checker->diagnostics);
+    return is_right;
+}

@@ -1,0 +1,93 @@
+/* The top level: the module, its symbols, and the order in which things are checked. */
+#include "sema/checker.h"
+
+static void unwrap_module(Checker *checker) {
+    Module *module = checker->module;
+    Op *op = module->body->first;
+    if (!op || op->next || (op->code != OP_MODULE && op->code != OP_INVALID) || !op->regions)
+        return;
+    Block *body = op->regions->first;
+    if (op->code == OP_INVALID && !(body->first && gk_info(body->first)->rule == RULE_TOP_LEVEL))
+        return;
+    if (op->code == OP_MODULE && gk_check_shape(checker, op))
+        module->name = op->operands.items[0].name;
+    if (op->written)
+        gk_error(checker->diagnostics, op->written->span, "a module has no type");
+    if (body->next || body->arguments.count)
+        gk_error(checker->diagnostics, body->next ? body->next->span : body->span,
+                 "a module has one block, without arguments");
+    body->parent = NULL;
+    module->body = body;
+}
+
+static Symbol *add_symbol(Checker *checker, Op *op) {
+    const Operand *operand = &op->operands.items[0];
+    Symbol *symbol = GK_NEW(checker->arena, Symbol);
+    *symbol = (Symbol){.name = operand->name,
+                       .span = operand->span,
+                       .op = op,
+                       .index = checker->module->symbols.count};
+    GK_PUSH(checker->arena, &checker->module->symbols, symbol);
+    if (symbol->name->symbol) {
+        gk_error(checker->diagnostics, symbol->span, "'@%s' is defined twice", symbol->name->text);
+        gk_note(checker->diagnostics, symbol->name->symbol->span, "the first definition is here");
+    } else {
+        symbol->name->symbol = symbol;
+    }
+    return symbol;
+}
+
+static void declare(Checker *checker, Op *op) {
+    bool is_named = op->operands.count && op->operands.items[0].kind == OPERAND_SYMBOL;
+    if (op->code == OP_INVALID) {
+        if (is_named)
+            op->operands.items[0].name->is_suspect = true;
+        return;
+    }
+    if (op->code == OP_MODULE) {
+        gk_error(checker->diagnostics, op->span, "a 'builtin.module' must hold the whole file");
+        return;
+    }
+    if (gk_info(op)->rule != RULE_TOP_LEVEL) {
+        gk_error(checker->diagnostics, op->span, "'%s' must be inside a 'gk.kernel' or 'gk.func'",
+                 gk_op_name(op));
+        return;
+    }
+    bool has_shape = gk_check_shape(checker, op);
+    if (!is_named)
+        return;
+    Symbol *symbol = add_symbol(checker, op);
+    if (has_shape)
+        op->is_valid = op->code == OP_GLOBAL ? gk_check_global(checker, symbol)
+                                             : gk_check_signature(checker, symbol);
+    if (has_shape && op->code == OP_KERNEL)
+        gk_check_launch(checker, op);
+}
+
+static void check_body(Checker *checker, Op *op, Symbol *symbol) {
+    checker->function = op->is_valid ? symbol : NULL;
+    gk_resolve_names(checker, op);
+    gk_check_regions(checker, op);
+}
+
+void gk_verify(Module *module, const Target *target, Diagnostics *diagnostics) {
+    Checker checker = {module, module->arena, module->types, diagnostics, .target = target};
+    unwrap_module(&checker);
+    for (Op *op = module->body->first; op; op = op->next)
+        declare(&checker, op);
+
+    checker.facts = GK_NEW_ARRAY(module->arena, FunctionFacts, module->symbols.count);
+    for (uint32_t i = 0; i < module->symbols.count; i++) {
+        Symbol *symbol = module->symbols.items[i];
+        if (symbol->op->code != OP_FUNC)
+            gk_check_exported_name(&checker, symbol);
+        if (symbol->op->code != OP_GLOBAL)
+            check_body(&checker, symbol->op, symbol);
+    }
+    for (Op *op = module->body->first; op; op = op->next)
+        if (op->code == OP_INVALID)
+            check_body(&checker, op, NULL);
+
+    gk_check_shared_memory(&checker);
+    gk_trace_pointers(&checker);
+}

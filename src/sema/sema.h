@@ -1,0 +1,13 @@
+/* The verifier. Whatever it passes compiles, the instructions of PTX templates aside. */
+#ifndef GK_SEMA_SEMA_H
+#define GK_SEMA_SEMA_H
+
+#include "ir/ir.h"
+
+/* Larger values live in memory; LLVM would take them apart, scalar by scalar. */
+enum { GK_MAX_VALUE_SCALARS = 1024 };
+
+/* Resolves names, infers types, and reports every independent error. */
+void gk_verify(Module *module, const Target *target, Diagnostics *diagnostics);
+
+#endif

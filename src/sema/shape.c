@@ -1,0 +1,139 @@
+/* What an op's row says of how it is written: operands, attributes, results and regions. */
+#include "sema/checker.h"
+
+static size_t length_of(const char *letters) {
+    return letters ? strlen(letters) : 0;
+}
+
+static bool show_form(Checker *checker, const Op *op) {
+    const OpInfo *info = gk_info(op);
+    const char *results = info->traits & GIVES_RESULT    ? "r = "
+                          : info->traits & GIVES_RESULTS ? "r... = "
+                                                         : "";
+    gk_note(checker->diagnostics, GK_NOWHERE, "its form is: %s%s%s%s", results, info->name,
+            *info->synopsis ? " " : "", info->synopsis);
+    return false;
+}
+
+static bool check_operand_count(Checker *checker, const Op *op) {
+    const OpInfo *info = gk_info(op);
+    size_t count = op->operands.count;
+    size_t least = length_of(info->operands);
+    size_t most = least + length_of(info->optional);
+    size_t stride = length_of(info->repeated);
+    if (count >= least && (stride ? (count - least) % stride == 0 : count <= most))
+        return true;
+    const char *wanted = gk_format(checker->arena, "%zu operand%s", least, gk_plural(least));
+    if (stride)
+        wanted = count < least ? gk_format(checker->arena, "at least %s", wanted)
+                               : "a block after each case";
+    else if (most > least)
+        wanted = gk_format(checker->arena, "%zu or %zu operands", least, most);
+    Span span = count > most ? op->operands.items[stride ? count - 1 : most].span : op->span;
+    gk_error(checker->diagnostics, span, "'%s' takes %s, found %zu operand%s", info->name, wanted,
+             count, gk_plural(count));
+    return show_form(checker, op);
+}
+
+static char operand_letter(const OpInfo *info, size_t index) {
+    size_t least = length_of(info->operands);
+    if (index < least)
+        return info->operands[index];
+    const char *rest = info->optional ? info->optional : info->repeated;
+    return rest[(index - least) % strlen(rest)];
+}
+
+static bool check_operand_kind(Checker *checker, const Op *op, uint32_t index) {
+    static const struct {
+        const char *letters; /* Those that accept the kind; the first is described. */
+        const char *description;
+    } kinds[] = {
+        [OPERAND_NAME] = {"vp*", "a value"},       [OPERAND_VALUE] = {"vp*", "a value"},
+        [OPERAND_LITERAL] = {"v*", "a literal"},   [OPERAND_STRING] = {"s*", "a string"},
+        [OPERAND_SYMBOL] = {"@", "an '@' symbol"}, [OPERAND_SUCCESSOR] = {"^", "a block"},
+        [OPERAND_ADDRESS] = {"p", "an address"},
+    };
+    const Operand *operand = &op->operands.items[index];
+    char letter = operand_letter(gk_info(op), index);
+    if (strchr(kinds[operand->kind].letters, letter))
+        return true;
+    const char *wanted = "a value";
+    for (size_t i = 0; i < GK_COUNT(kinds); i++)
+        if (letter != 'v' && kinds[i].letters[0] == letter)
+            wanted = kinds[i].description;
+    gk_error(checker->diagnostics, operand->span, "'%s' needs %s here, found %s%s", gk_op_name(op),
+             wanted, kinds[operand->kind].description,
+             operand->kind == OPERAND_ADDRESS ? "; read it with 'gk.load', or form it with 'gk.gep'"
+                                              : "");
+    return show_form(checker, op);
+}
+
+static bool check_operands(Checker *checker, const Op *op) {
+    bool is_right = check_operand_count(checker, op);
+    for (uint32_t i = 0; is_right && i < op->operands.count; i++)
+        is_right = check_operand_kind(checker, op, i);
+    return is_right;
+}
+
+static bool check_choice(Checker *checker, const Op *op) {
+    AttributeSet choices = gk_info(op)->one_of;
+    uint32_t chosen = 0;
+    Span span = op->span;
+    for (uint32_t i = 0; i < op->attributes.count; i++)
+        if (gk_set_has(choices, op->attributes.items[i].key) && chosen++)
+            span = op->attributes.items[i].span;
+    return !choices || chosen == 1 ||
+           FAIL(checker, span, "'%s' needs exactly one of the attributes %s", gk_op_name(op),
+                gk_list_attributes(checker->arena, choices));
+}
+
+static bool check_result_names(Checker *checker, const Op *op) {
+    const OpInfo *info = gk_info(op);
+    uint32_t count = op->results.count;
+    if (info->traits & GIVES_RESULTS)
+        return true;
+    if (info->traits & GIVES_RESULT) {
+        if (count > 1)
+            return FAIL(checker, op->results.items[1].span, "'%s' gives 1 result, but %u are named",
+                        info->name, count);
+        return count == 1 || info->traits & RESULTS_OPTIONAL ||
+               FAIL(checker, op->span, "the result of '%s' needs a name, as in 'r = %s'",
+                    info->name, info->name);
+    }
+    if (count)
+        return FAIL(checker, op->results.items[0].span, "'%s' gives no result", info->name);
+    return !op->written || info->rule == RULE_TOP_LEVEL ||
+           FAIL(checker, op->written->span, "'%s' gives no result, so it has no type", info->name);
+}
+
+static bool check_region_list(Checker *checker, const Op *op) {
+    const OpInfo *info = gk_info(op);
+    unsigned count = 0;
+    for (const Region *region = op->regions; region; region = region->next) {
+        if (++count > info->regions) {
+            gk_error(checker->diagnostics, region->span, "'%s' takes no %sregion", info->name,
+                     info->regions ? "further " : "");
+            return show_form(checker, op);
+        }
+        if (count == 2 && strcmp(region->label->text, info->second_region) != 0)
+            return FAIL(checker, region->span, "the second region of '%s' is called '%s'",
+                        info->name, info->second_region);
+    }
+    if (count + ((info->traits & LAST_REGION_OPTIONAL) != 0) >= info->regions)
+        return true;
+    gk_error(checker->diagnostics, op->span, "'%s' needs a '%s%s{ }' region", info->name,
+             count ? info->second_region : "", count ? " " : "");
+    return show_form(checker, op);
+}
+
+bool gk_check_shape(Checker *checker, Op *op) {
+    const OpInfo *info = gk_info(op);
+    /* What a faulty attribute meant is unknown, but the rest of the op can still be checked. */
+    if (gk_check_attributes(checker, op->attributes, info->attributes | info->one_of, info->name))
+        check_choice(checker, op);
+    gk_expect_target(checker, op->span, info->name, info->first_target);
+    bool is_right = check_operands(checker, op);
+    is_right &= check_result_names(checker, op);
+    is_right &= check_region_list(checker, op);
+    return is_right;
+}

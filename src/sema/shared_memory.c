@@ -1,0 +1,83 @@
+/* Each kernel's shared memory, with that of all it calls, against the target's limits. */
+#include "sema/checker.h"
+
+typedef struct {
+    Checker *checker;
+    uint32_t *visitor; /* By symbol index: one more than the last kernel that reached it. */
+    GK_LIST(const Symbol *) stack;
+    Ops allocations;
+} Tally;
+
+static uint64_t worst_case_bytes(const FunctionFacts *facts) {
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < facts->shared_allocations.count && bytes <= GK_MAX_TYPE_BYTES; i++) {
+        const Op *op = facts->shared_allocations.items[i];
+        bytes += gk_allocation_size(op) + gk_allocation_alignment(op);
+    }
+    return bytes;
+}
+
+static void collect_allocations(Tally *tally, const Symbol *kernel) {
+    Arena *arena = tally->checker->arena;
+    tally->allocations.count = 0;
+    GK_PUSH(arena, &tally->stack, kernel);
+    while (tally->stack.count) {
+        const FunctionFacts *facts =
+            &tally->checker->facts[tally->stack.items[--tally->stack.count]->index];
+        for (uint32_t i = 0; i < facts->shared_allocations.count; i++)
+            GK_PUSH(arena, &tally->allocations, facts->shared_allocations.items[i]);
+        for (uint32_t i = 0; i < facts->calls.count; i++) {
+            const Symbol *callee = gk_op_symbol(facts->calls.items[i]);
+            if (tally->visitor[callee->index] != kernel->index + 1)
+                GK_PUSH(arena, &tally->stack, callee);
+            tally->visitor[callee->index] = kernel->index + 1;
+        }
+    }
+}
+
+static void check_kernel(Tally *tally, const Symbol *kernel, const Attribute *dynamic) {
+    Checker *checker = tally->checker;
+    const Target *target = checker->target;
+    collect_allocations(tally, kernel);
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < tally->allocations.count; i++) {
+        const Op *op = tally->allocations.items[i];
+        bytes = gk_round_up(bytes, gk_allocation_alignment(op)) + gk_allocation_size(op);
+        if (bytes <= target->static_shared_bytes)
+            continue;
+        gk_error(checker->diagnostics, op->span,
+                 "'@%s' has %" PRIu64
+                 " bytes of static shared memory with this allocation, over the limit of %u on %s",
+                 kernel->name->text, bytes, target->static_shared_bytes, target->name);
+        if (bytes <= target->shared_bytes)
+            gk_note(checker->diagnostics, kernel->span,
+                    "with 'gk.dynamic_shared' this kernel can have %u bytes", target->shared_bytes);
+        return;
+    }
+    if (dynamic && bytes + dynamic->number > target->shared_bytes)
+        gk_error(checker->diagnostics, dynamic->span,
+                 "'@%s' has %" PRIu64
+                 " bytes of static and dynamic shared memory, over the limit of %u on %s",
+                 kernel->name->text, bytes + dynamic->number, target->shared_bytes, target->name);
+}
+
+void gk_check_shared_memory(Checker *checker) {
+    const Module *module = checker->module;
+    Tally tally = {checker,
+                   .visitor = GK_NEW_ARRAY(checker->arena, uint32_t, module->symbols.count)};
+    uint64_t in_functions = 0;
+    for (uint32_t i = 0; i < module->symbols.count && in_functions <= GK_MAX_TYPE_BYTES; i++)
+        if (module->symbols.items[i]->op->code == OP_FUNC)
+            in_functions += worst_case_bytes(&checker->facts[i]);
+    for (uint32_t i = 0; i < module->symbols.count; i++) {
+        const Symbol *kernel = module->symbols.items[i];
+        if (kernel->op->code != OP_KERNEL)
+            continue;
+        /* Walking the calls of every kernel is quadratic, so a rough bound goes first. */
+        const Attribute *dynamic = gk_attribute(kernel->op->attributes, ATTRIBUTE_SHARED_BYTES);
+        uint64_t bound = in_functions + worst_case_bytes(&checker->facts[i]);
+        if (bound > checker->target->static_shared_bytes ||
+            (dynamic && bound + dynamic->number > checker->target->shared_bytes))
+            check_kernel(&tally, kernel, dynamic);
+    }
+}

@@ -1,0 +1,81 @@
+#include "support/diagnostics.h"
+
+#include "support/utf8.h"
+
+#include <stdlib.h>
+
+static Diagnostic describe(Diagnostics *diagnostics, Severity severity, Span span,
+                           const char *format, va_list arguments) {
+    Arena *arena = diagnostics->arena;
+    return (Diagnostic){.severity = severity,
+                        .span = span,
+                        .sequence = diagnostics->list.count,
+                        .message = gk_printable(arena, gk_format_list(arena, format, arguments))};
+}
+
+bool gk_diagnostics_are_full(const Diagnostics *diagnostics) {
+    return diagnostics->error_count >= GK_MAX_DIAGNOSTICS;
+}
+
+/* Errors and warnings have a quota each, so that warnings cannot crowd out an error. */
+static void add(Diagnostics *diagnostics, Severity severity, Span span, const char *format,
+                va_list arguments) {
+    bool is_error = severity == SEVERITY_ERROR;
+    uint32_t count = is_error ? ++diagnostics->error_count : ++diagnostics->warning_count;
+    diagnostics->dropped_last = count > GK_MAX_DIAGNOSTICS;
+    if (count > GK_MAX_DIAGNOSTICS + 1)
+        return;
+    Diagnostic diagnostic = describe(diagnostics, severity, span, format, arguments);
+    if (diagnostics->dropped_last) {
+        diagnostic.span = GK_NOWHERE;
+        diagnostic.message = gk_format(diagnostics->arena, "too many %ss; the rest are not shown",
+                                       gk_severity_name(severity));
+    }
+    GK_PUSH(diagnostics->arena, &diagnostics->list, diagnostic);
+}
+
+void gk_error(Diagnostics *diagnostics, Span span, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add(diagnostics, SEVERITY_ERROR, span, format, arguments);
+    va_end(arguments);
+}
+
+void gk_warning(Diagnostics *diagnostics, Span span, const char *format, ...) {
+    Severity severity = diagnostics->warnings_are_errors ? SEVERITY_ERROR : SEVERITY_WARNING;
+    va_list arguments;
+    va_start(arguments, format);
+    add(diagnostics, severity, span, format, arguments);
+    va_end(arguments);
+}
+
+void gk_note(Diagnostics *diagnostics, Span span, const char *format, ...) {
+    if (diagnostics->dropped_last)
+        return;
+    Diagnostic *last = &diagnostics->list.items[diagnostics->list.count - 1];
+    while (last->next_note)
+        last = last->next_note;
+    va_list arguments;
+    va_start(arguments, format);
+    Diagnostic note = describe(diagnostics, SEVERITY_NOTE, span, format, arguments);
+    va_end(arguments);
+    last->next_note = gk_copy(diagnostics->arena, &note, sizeof note);
+}
+
+static int compare_places(const void *left, const void *right) {
+    const Diagnostic *a = left;
+    const Diagnostic *b = right;
+    if (a->span.begin != b->span.begin)
+        return a->span.begin < b->span.begin ? -1 : 1;
+    return a->sequence < b->sequence ? -1 : 1;
+}
+
+void gk_sort_diagnostics(Diagnostics *diagnostics) {
+    if (diagnostics->list.count)
+        qsort(diagnostics->list.items, diagnostics->list.count, sizeof(Diagnostic), compare_places);
+}
+
+const char *gk_severity_name(Severity severity) {
+    static const char *const names[] = {"error", "warning", "note"};
+    return names[severity];
+}

@@ -1,0 +1,41 @@
+/* A source text, and positions in it. */
+#ifndef GK_SUPPORT_SOURCE_H
+#define GK_SUPPORT_SOURCE_H
+
+#include "support/buffer.h"
+
+enum { GK_MAX_SOURCE_BYTES = 256 << 20 };
+
+/* Byte offsets, `end` excluded. */
+typedef struct {
+    uint32_t begin;
+    uint32_t end;
+} Span;
+
+#define GK_NOWHERE ((Span){UINT32_MAX, UINT32_MAX})
+
+static inline bool gk_is_located(Span span) {
+    return span.begin != UINT32_MAX;
+}
+
+/* Both count from 1, and columns count characters. */
+typedef struct {
+    uint32_t line;
+    uint32_t column;
+} Position;
+
+typedef struct {
+    Arena *arena;
+    const char *name;
+    const char *text; /* Followed by a NUL. */
+    uint32_t length;
+    Position *milestones; /* The position of every so many bytes; made on first use. */
+} Source;
+
+/* Takes over the buffer's bytes, less a byte-order mark and with "\n" for every line ending. */
+void gk_source_init(Source *source, const char *name, Buffer *text);
+Position gk_source_position(Source *source, uint32_t offset);
+/* The name without its directories. Outputs hold only this, to be the same in any directory. */
+const char *gk_source_file_name(const Source *source);
+
+#endif

@@ -1,0 +1,20 @@
+/* UTF-8, whatever the process's locale is. */
+#ifndef GK_SUPPORT_UTF8_H
+#define GK_SUPPORT_UTF8_H
+
+#include "support/buffer.h"
+
+/* The length of the character that starts `text`, or 0 where its bytes are not UTF-8. */
+size_t gk_utf8_decode(const char *text, uint32_t *code_point);
+bool gk_is_code_point(uint32_t number);
+void gk_append_utf8(Buffer *buffer, uint32_t code_point);
+/* Appends one character in a form that is safe on a terminal and in JSON: U+FFFD stands for a
+ * control character or a stray byte. Returns how many bytes of `text` that took. */
+size_t gk_append_printable(Buffer *buffer, const char *text);
+const char *gk_printable(Arena *arena, const char *text);
+
+static inline bool gk_is_continuation_byte(char byte) {
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+#endif

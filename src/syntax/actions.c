@@ -1,0 +1,196 @@
+/* What the grammar's rules build. */
+#include "support/spelling.h"
+#include "syntax/reader.h"
+
+#define WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
+/* Moves the top of a stack, from `mark` on, to a list of its own. */
+#define TAKE(reader, stack, mark)                                                                  \
+    take((reader)->arena, (reader)->stack.items, &(reader)->stack.count, mark,                     \
+         sizeof(__typeof__(*(reader)->stack.items)))
+
+static void *take(Arena *arena, const void *items, uint32_t *count, Mark mark, size_t item_size) {
+    size_t size = (*count - mark) * item_size;
+    *count = mark;
+    return size ? gk_copy(arena, (const char *)items + mark * item_size, size) : NULL;
+}
+
+Mark gk_push_result(Reader *reader, Name *name, Span span) {
+    GK_PUSH(reader->arena, &reader->values, (Value){.name = name, .span = span});
+    return reader->values.count - 1;
+}
+
+Mark gk_push_argument(Reader *reader, Name *name, Span span, const Type *type,
+                      AttributeList promises) {
+    Mark mark = gk_push_result(reader, name, span);
+    reader->values.items[mark].type = type;
+    GK_PUSH(reader->arena, &reader->promises, promises);
+    return mark;
+}
+
+Mark gk_push_operand(Reader *reader, Operand operand) {
+    GK_PUSH(reader->arena, &reader->operands, operand);
+    return reader->operands.count - 1;
+}
+
+Mark gk_push_attribute(Reader *reader, Name *name, Span span, Term value) {
+    GK_PUSH(reader->arena, &reader->attributes,
+            (Attribute){.name = name, .span = span, .value = value, .key = ATTRIBUTE_UNKNOWN});
+    return reader->attributes.count - 1;
+}
+
+Mark gk_push_term(Reader *reader, Term term) {
+    GK_PUSH(reader->arena, &reader->terms, term);
+    return reader->terms.count - 1;
+}
+
+Mark gk_push_type(Reader *reader, const Type *type) {
+    GK_PUSH(reader->arena, &reader->types, type);
+    return reader->types.count - 1;
+}
+
+ValueList gk_take_values(Reader *reader, Mark mark) {
+    uint32_t count = reader->values.count - mark;
+    return (ValueList){TAKE(reader, values, mark), count};
+}
+
+OperandList gk_take_operands(Reader *reader, Mark mark) {
+    uint32_t count = reader->operands.count - mark;
+    return (OperandList){TAKE(reader, operands, mark), count};
+}
+
+AttributeList gk_take_attributes(Reader *reader, Mark mark) {
+    uint32_t count = reader->attributes.count - mark;
+    return (AttributeList){TAKE(reader, attributes, mark), count};
+}
+
+Term gk_take_terms(Reader *reader, Mark mark, Span span) {
+    uint32_t count = reader->terms.count - mark;
+    return (Term){TERM_LIST, span, .list = {TAKE(reader, terms, mark), count}};
+}
+
+WrittenTypes *gk_take_types(Reader *reader, Mark mark, Span span) {
+    uint32_t count = reader->types.count - mark;
+    WrittenTypes types = {{TAKE(reader, types, mark), count}, span};
+    return gk_copy(reader->arena, &types, sizeof types);
+}
+
+String *gk_parse_string(Reader *reader, Span span) {
+    return gk_read_string(reader->module->source, span, reader->diagnostics);
+}
+
+Operand gk_parse_group(Reader *reader, Name *label, Mark operands, Span span) {
+    OperandGroup *group = GK_NEW(reader->arena, OperandGroup);
+    *group = (OperandGroup){.operands = gk_take_operands(reader, operands), .label = label};
+    return (Operand){label ? OPERAND_SUCCESSOR : OPERAND_ADDRESS, span, .group = group};
+}
+
+static void report_unknown_op(Reader *reader, const Name *name, Span span) {
+    Speller speller = gk_speller(name->text);
+    for (Opcode code = 0; code < OPCODE_COUNT; code++) {
+        const OpInfo *info = &gk_op_info[code];
+        if (info->rule == RULE_NONE)
+            continue;
+        gk_speller_offer(&speller, info->name);
+        if (strcmp(strchr(info->name, '.'), strchr(name->text, '.')) == 0) {
+            speller.best = info->name;
+            break;
+        }
+    }
+    gk_error(reader->diagnostics, span, "unknown op '%s'%s", name->text,
+             gk_suggestion(reader->arena, &speller, ""));
+}
+
+Op *gk_parse_op(Reader *reader, ValueList results, const Name *name, Span span,
+                OperandList operands, AttributeList attributes, WrittenTypes *types) {
+    if (name->opcode == OP_INVALID && !gk_diagnostics_are_full(reader->diagnostics))
+        report_unknown_op(reader, name, span);
+    Op *op = gk_op_new(reader->module, name->opcode, span);
+    gk_set_results(reader->module, op, results);
+    op->operands = operands;
+    op->attributes = attributes;
+    op->written = types;
+    return op;
+}
+
+void gk_parse_clobbers(Reader *reader, Mark clobbers, Span span) {
+    const char *key = gk_attribute_info[ATTRIBUTE_CLOBBERS].name;
+    gk_push_attribute(reader, gk_name(reader->module, key, strlen(key)), span,
+                      gk_take_terms(reader, clobbers, span));
+}
+
+/* A name that this text might have defined must not be reported as missing. */
+static void suspect_words(Reader *reader, Span span) {
+    for (uint32_t at = span.begin; at < span.end; at++) {
+        size_t length = strspn(reader->text + at, WORD_CHARACTERS);
+        if (length)
+            gk_name(reader->module, reader->text + at, length)->is_suspect = true;
+        at += (uint32_t)length;
+    }
+}
+
+Op *gk_parse_broken_op(Reader *reader, Span span) {
+    suspect_words(reader, span);
+    return gk_op_new(reader->module, OP_INVALID, span);
+}
+
+Op *gk_parse_region(Op *op, Name *label, Span label_span, Region *region) {
+    region->label = label;
+    if (label)
+        region->span = label_span;
+    gk_append_region(op, region);
+    return op;
+}
+
+OpList gk_parse_next_op(OpList ops, Op *op) {
+    if (ops.last)
+        ops.last->next = op;
+    return (OpList){ops.first ? ops.first : op, op};
+}
+
+Block *gk_parse_label(Reader *reader, Name *label, Span span, Mark arguments) {
+    Block *block = gk_block_new(reader->module, span);
+    block->label = label;
+    gk_set_arguments(reader->module, block, gk_take_values(reader, arguments));
+    block->promises = TAKE(reader, promises, reader->promises.count - block->arguments.count);
+    return block;
+}
+
+Block *gk_parse_broken_label(Reader *reader, Name *label, Span span, Span rest) {
+    suspect_words(reader, rest);
+    Block *block = gk_parse_label(reader, label, span, reader->values.count);
+    block->is_broken = true;
+    return block;
+}
+
+static void fill(Block *block, OpList ops) {
+    for (Op *op = ops.first, *next = NULL; op; op = next) {
+        next = op->next;
+        gk_append_op(block, op);
+    }
+}
+
+Region *gk_parse_block(Region *region, Block *block, OpList ops) {
+    fill(block, ops);
+    gk_append_block(region, block);
+    return region;
+}
+
+Region *gk_parse_entry(Reader *reader, OpList ops, Span span) {
+    Region *region = GK_NEW(reader->arena, Region);
+    return ops.first ? gk_parse_block(region, gk_block_new(reader->module, span), ops) : region;
+}
+
+Region *gk_parse_braces(Reader *reader, Region *region, Span opening, Span closing) {
+    if (!region->first)
+        gk_append_block(region, gk_block_new(reader->module, opening));
+    if (!region->first->label)
+        region->first->span = opening;
+    region->span = opening;
+    region->closing = closing;
+    return region;
+}
+
+void gk_parse_file(Reader *reader, OpList ops) {
+    fill(reader->module->body, ops);
+}

@@ -1,0 +1,34 @@
+#include "parser.h"
+
+static bool check_encoding(const Source *source, Diagnostics *diagnostics) {
+    const char *nul = memchr(source->text, '\0', source->length);
+    bool has_wide_mark =
+        gk_starts_with(source->text, "\xff\xfe") || gk_starts_with(source->text, "\xfe\xff");
+    bool looks_wide = nul && source->length > 3 && nul < source->text + 2 && nul[1] && !nul[2];
+    if (has_wide_mark || looks_wide) {
+        gk_error(diagnostics, (Span){0, 0}, "the file is UTF-16 or UTF-32; save it as UTF-8");
+        return false;
+    }
+    if (nul) {
+        uint32_t offset = (uint32_t)(nul - source->text);
+        gk_error(diagnostics, (Span){offset, offset + 1}, "a NUL byte; this is not a text file");
+    }
+    return !nul;
+}
+
+bool gk_parse(Module *module, Diagnostics *diagnostics) {
+    if (!check_encoding(module->source, diagnostics))
+        return false;
+    for (Opcode code = 0; code < OPCODE_COUNT; code++) {
+        const OpInfo *info = &gk_op_info[code];
+        if (info->rule != RULE_NONE)
+            gk_name(module, info->name, strlen(info->name))->opcode = (uint16_t)code;
+    }
+    Reader reader = {.module = module,
+                     .arena = module->arena,
+                     .diagnostics = diagnostics,
+                     .text = module->source->text,
+                     .suspect_brace = GK_NOWHERE,
+                     .resumed_at = UINT32_MAX};
+    return gk_yyparse(&reader) == 0 && !reader.is_lost;
+}

@@ -1,0 +1,118 @@
+/* What the lexer, the token stream, the grammar and its actions share. */
+#ifndef GK_SYNTAX_READER_H
+#define GK_SYNTAX_READER_H
+
+#include "ir/type_syntax.h"
+#include "syntax/parse.h"
+
+typedef struct {
+    Op *first;
+    Op *last;
+} OpList;
+
+/* A list that is being read lies on one of the reader's stacks, from this index to the top. */
+typedef uint32_t Mark;
+
+typedef union {
+    Name *name;
+    Literal *literal;
+    const Type *type;
+    Term term;
+    Operand operand;
+    OperandList operands;
+    ValueList values;
+    AttributeList attributes;
+    WrittenTypes *written;
+    Op *op;
+    OpList ops;
+    Block *block;
+    Region *region;
+    Mark mark;
+} SemanticValue;
+
+typedef struct {
+    int kind;
+    Span span;
+    bool starts_line;
+    SemanticValue value;
+} Token;
+
+typedef struct {
+    Span span;
+    uint32_t indent; /* Of its line. */
+} Brace;
+
+typedef struct {
+    Module *module;
+    Arena *arena;
+    Diagnostics *diagnostics;
+    const char *text;
+
+    /* The lexer's. */
+    uint32_t offset;
+    uint32_t indent;
+    bool is_skipping; /* After an error, when bad tokens are not worth another. */
+
+    /* The token stream's. */
+    Token current;
+    Token previous;
+    Token pending[3]; /* A stack of tokens to deliver before any new one. */
+    uint32_t pending_count;
+    uint32_t bracket_depth;
+    bool is_in_label;
+    GK_LIST(Brace) braces;
+    Span suspect_brace; /* The first that was closed by one further left. */
+    uint32_t resumed_at;
+    uint32_t resumptions; /* At that one place. */
+    bool is_lost;
+
+    /* The actions'. */
+    GK_LIST(Value) values;
+    GK_LIST(AttributeList) promises;
+    GK_LIST(Operand) operands;
+    GK_LIST(Attribute) attributes;
+    GK_LIST(Term) terms;
+    GK_LIST(const Type *) types;
+} Reader;
+
+/* lexer.re */
+Token gk_scan(Reader *reader);
+/* Whether the text at `offset` can only be the start of an op. */
+bool gk_starts_op(const Reader *reader, uint32_t offset);
+
+/* tokens.c */
+int gk_yylex(SemanticValue *value, Span *span, Reader *reader);
+/* Reports that the current token is none of the `expected` ones, and moves on to where the next
+ * op or block can be read. */
+void gk_unexpected(Reader *reader, const char *expected);
+
+/* actions.c. Each gk_push_ returns the mark of a list that starts with the item. */
+Mark gk_push_result(Reader *reader, Name *name, Span span);
+Mark gk_push_argument(Reader *reader, Name *name, Span span, const Type *type,
+                      AttributeList promises);
+Mark gk_push_operand(Reader *reader, Operand operand);
+Mark gk_push_attribute(Reader *reader, Name *name, Span span, Term value);
+Mark gk_push_term(Reader *reader, Term term);
+Mark gk_push_type(Reader *reader, const Type *type);
+ValueList gk_take_values(Reader *reader, Mark mark);
+OperandList gk_take_operands(Reader *reader, Mark mark);
+AttributeList gk_take_attributes(Reader *reader, Mark mark);
+Term gk_take_terms(Reader *reader, Mark mark, Span span);
+WrittenTypes *gk_take_types(Reader *reader, Mark mark, Span span);
+
+String *gk_parse_string(Reader *reader, Span span);
+Operand gk_parse_group(Reader *reader, Name *label, Mark operands, Span span);
+Op *gk_parse_op(Reader *reader, ValueList results, const Name *name, Span span,
+                OperandList operands, AttributeList attributes, WrittenTypes *types);
+void gk_parse_clobbers(Reader *reader, Mark clobbers, Span span);
+Op *gk_parse_broken_op(Reader *reader, Span span);
+Op *gk_parse_region(Op *op, Name *label, Span label_span, Region *region);
+OpList gk_parse_next_op(OpList ops, Op *op);
+Block *gk_parse_label(Reader *reader, Name *label, Span span, Mark arguments);
+Block *gk_parse_broken_label(Reader *reader, Name *label, Span span, Span rest);
+Region *gk_parse_entry(Reader *reader, OpList ops, Span span);
+Region *gk_parse_block(Region *region, Block *block, OpList ops);
+Region *gk_parse_braces(Reader *reader, Region *region, Span opening, Span closing);
+void gk_parse_file(Reader *reader, OpList ops);
+
+#endif

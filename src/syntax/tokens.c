@@ -1,0 +1,189 @@
+/* The stream between lexer and grammar: it limits nesting, supplies a forgotten ';', and after a
+ * syntax error finds the place to go on from. */
+#include "parser.h"
+
+enum { LONGEST_QUOTE = 40 };
+
+static Token give_up(Reader *reader) {
+    reader->is_lost = true;
+    reader->pending_count = 0;
+    return (Token){.kind = TOK_YYEOF, .span = reader->current.span};
+}
+
+static Token too_deep(Reader *reader, Token token, const char *what, int limit) {
+    gk_error(reader->diagnostics, token.span, "%s nest more than %d deep", what, limit);
+    return give_up(reader);
+}
+
+static Token close_brace(Reader *reader, Token token) {
+    if (reader->braces.count == 0) {
+        gk_error(reader->diagnostics, token.span, "this '}' closes no '{'");
+        return give_up(reader);
+    }
+    Brace opening = reader->braces.items[--reader->braces.count];
+    if (token.starts_line && reader->indent < opening.indent &&
+        !gk_is_located(reader->suspect_brace))
+        reader->suspect_brace = opening.span;
+    return token;
+}
+
+static Token end_of_file(Reader *reader, Token token) {
+    uint32_t end = reader->current.span.end;
+    token.span = (Span){end, end};
+    if (reader->braces.count == 0 || reader->is_lost)
+        return token;
+    gk_error(reader->diagnostics, token.span, "expected '}' before the end of the file");
+    if (gk_is_located(reader->suspect_brace))
+        gk_note(reader->diagnostics, reader->suspect_brace,
+                "by the indentation, this '{' is not closed");
+    else
+        gk_note(reader->diagnostics, reader->braces.items[reader->braces.count - 1].span,
+                "to close this '{'");
+    return give_up(reader);
+}
+
+static Token scan(Reader *reader) {
+    if (reader->is_lost)
+        return give_up(reader);
+    Token token = gk_scan(reader);
+    switch (token.kind) {
+    case TOK_OPEN_BRACE:
+        if (reader->braces.count == GK_MAX_REGION_DEPTH)
+            return too_deep(reader, token, "regions", GK_MAX_REGION_DEPTH);
+        GK_PUSH(reader->arena, &reader->braces, (Brace){token.span, reader->indent});
+        return token;
+    case TOK_CLOSE_BRACE: return close_brace(reader, token);
+    case TOK_OPEN_ANGLE:
+    case TOK_OPEN_BRACKET:
+    case TOK_OPEN_PARENTHESIS:
+        if (++reader->bracket_depth > GK_MAX_TYPE_DEPTH + 1)
+            return too_deep(reader, token, "types and lists", GK_MAX_TYPE_DEPTH);
+        return token;
+    case TOK_CLOSE_ANGLE:
+    case TOK_CLOSE_BRACKET:
+    case TOK_CLOSE_PARENTHESIS: reader->bracket_depth -= reader->bracket_depth > 0; return token;
+    case TOK_YYEOF: return end_of_file(reader, token);
+    default: return token;
+    }
+}
+
+static void put_back(Reader *reader, Token token) {
+    reader->pending[reader->pending_count++] = token;
+}
+
+static Token next_token(Reader *reader) {
+    return reader->pending_count ? reader->pending[--reader->pending_count] : scan(reader);
+}
+
+static bool starts_op(const Reader *reader, const Token *token) {
+    return token->starts_line && gk_starts_op(reader, token->span.begin);
+}
+
+static bool is_safe_place(const Reader *reader, const Token *token) {
+    switch (token->kind) {
+    case TOK_YYEOF:
+    case TOK_OPEN_BRACE:
+    case TOK_CLOSE_BRACE: return true;
+    case TOK_SEMICOLON: return reader->bracket_depth == 0;
+    case TOK_LABEL: return token->starts_line && reader->braces.count > 0;
+    default: return starts_op(reader, token);
+    }
+}
+
+/* Skips to a safe place, at which the grammar's `broken` rule ends. */
+static void recover(Reader *reader) {
+    Token token = reader->current;
+    Span skipped = token.span;
+    if (token.kind == TOK_GK_YYerror)
+        token = (Token){.kind = TOK_COMMA, .span = token.span};
+    reader->is_skipping = true;
+    while (!is_safe_place(reader, &token)) {
+        skipped.end = token.span.end;
+        token = next_token(reader);
+    }
+    reader->is_skipping = false;
+    reader->bracket_depth = 0;
+    reader->is_in_label = false;
+
+    reader->resumptions = token.span.begin == reader->resumed_at ? reader->resumptions + 1 : 0;
+    reader->resumed_at = token.span.begin;
+    if (reader->resumptions > 1 || gk_diagnostics_are_full(reader->diagnostics))
+        token = give_up(reader);
+    put_back(reader, token);
+    if (starts_op(reader, &token))
+        put_back(reader, (Token){.kind = TOK_SEMICOLON, .span = skipped});
+    put_back(reader, (Token){.kind = TOK_RESUME, .span = skipped});
+}
+
+static bool can_end_op(int kind) {
+    return kind != TOK_SEMICOLON && kind != TOK_OPEN_BRACE && kind != TOK_COLON &&
+           kind != TOK_EQUALS && kind != TOK_COMMA && kind != TOK_YYEOF;
+}
+
+static Token supply_separator(Reader *reader, Token token) {
+    Span gap = {reader->previous.span.end, reader->previous.span.end};
+    gk_error(reader->diagnostics, gap,
+             reader->is_in_label ? "expected ':' after the block's arguments"
+                                 : "expected ';' between ops");
+    put_back(reader, token);
+    reader->resumed_at = gap.begin;
+    return (Token){.kind = reader->is_in_label ? TOK_COLON : TOK_SEMICOLON, .span = gap};
+}
+
+int gk_yylex(SemanticValue *value, Span *span, Reader *reader) {
+    reader->previous = reader->current;
+    int previous = reader->previous.kind;
+    Token token = next_token(reader);
+    if (can_end_op(previous) && reader->bracket_depth == 0 && starts_op(reader, &token))
+        token = supply_separator(reader, token);
+    if (token.kind == TOK_LABEL)
+        reader->is_in_label = previous != TOK_COMMA && previous != TOK_BR;
+    else if (token.kind == TOK_COLON && reader->bracket_depth == 0)
+        reader->is_in_label = false;
+
+    reader->current = token;
+    if (token.kind == TOK_GK_YYerror)
+        recover(reader);
+    *value = token.value;
+    *span = token.span;
+    return token.kind;
+}
+
+static const char *describe(Reader *reader, const Token *token) {
+    uint32_t length = token->span.end - token->span.begin;
+    if (token->kind == TOK_YYEOF)
+        return "the end of the file";
+    if (token->kind == TOK_STRING)
+        return "a string";
+    return gk_format(reader->arena, "'%.*s%s'",
+                     length > LONGEST_QUOTE ? LONGEST_QUOTE : (int)length,
+                     reader->text + token->span.begin, length > LONGEST_QUOTE ? "..." : "");
+}
+
+/* Advice for the habits of other languages. */
+static const char *advise(Reader *reader, const char *expected) {
+    const Token *token = &reader->current;
+    const Token *word = token->kind == TOK_NAME && strcmp(expected, "an op") == 0 ? token
+                        : strcmp(expected, "'=' or ','") == 0 ? &reader->previous
+                                                              : NULL;
+    if (word) {
+        const char *name = gk_format(reader->arena, "gk.%s", word->value.name->text);
+        if (gk_name(reader->module, name, strlen(name))->opcode != OP_INVALID)
+            return gk_format(reader->arena, "; did you mean '%s'?", name);
+    }
+    bool is_in_operands = reader->previous.kind == TOK_COMMA || reader->previous.kind == TOK_OP ||
+                          reader->previous.kind == TOK_OPEN_BRACKET;
+    if (is_in_operands && (token->kind == TOK_OP || token->kind == TOK_OPEN_PARENTHESIS))
+        return "; ops do not nest, so name each result first";
+    if (token->kind == TOK_LITERAL && reader->text[token->span.begin] > '9')
+        return "; that word is a literal";
+    return "";
+}
+
+void gk_unexpected(Reader *reader, const char *expected) {
+    const Token *token = &reader->current;
+    if (!reader->is_lost && token->span.begin != reader->resumed_at)
+        gk_error(reader->diagnostics, token->span, "expected %s, found %s%s", expected,
+                 describe(reader, token), advise(reader, expected));
+    recover(reader);
+}

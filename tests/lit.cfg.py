@@ -1,0 +1,47 @@
+"""lit's configuration. Parameters: build=DIRECTORY holds the programs, llvm=PREFIX LLVM 22."""
+
+import os
+import shlex
+import sys
+
+import lit.formats
+
+config = globals()["config"]
+parameters = globals()["lit_config"].params
+
+tests = os.path.dirname(os.path.abspath(__file__))
+root = os.path.dirname(tests)
+build = os.path.abspath(parameters.get("build", os.path.join(root, "build")))
+llvm = parameters.get("llvm", "/usr/lib/llvm-22")
+
+config.name = "gkc"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".gir", ".test"]
+config.excludes = ["support", "inputs"]
+config.test_source_root = tests
+config.test_exec_root = os.path.join(build, "tests")
+
+# Tests call gkc, FileCheck, not, split-file, opt and clang by their plain names.
+config.environment["PATH"] = os.pathsep.join(
+    [build, os.path.join(llvm, "bin"), os.environ["PATH"]]
+)
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+# A sanitizer's report must not pass for one of gkc's own exit statuses.
+config.environment["ASAN_OPTIONS"] = "exitcode=99"
+config.environment["UBSAN_OPTIONS"] = "exitcode=99:print_stacktrace=1"
+for variable in ("CUDA_HOME", "CUDA_PATH"):
+    if variable in os.environ:
+        config.environment[variable] = os.environ[variable]
+
+python = shlex.quote(sys.executable)
+support = shlex.quote(os.path.join(tests, "support"))
+config.substitutions += [
+    ("%python", python),
+    ("%root", shlex.quote(root)),
+    ("%support", support),
+]
+
+if os.path.exists(os.path.join(build, "gkc-llc")):
+    config.available_features.add("gkc-llc")
+if parameters.get("sanitized"):
+    config.available_features.add("sanitized")
