@@ -39,6 +39,9 @@ config.substitutions += [
     ("%python", python),
     ("%root", shlex.quote(root)),
     ("%support", support),
+    ("%verify", f"{python} -S {support}/verify_diagnostics.py"),
+    ("%status", f"{support}/status.sh"),
+    ("%ptx", f"{support}/ptx.sh %t"),
 ]
 
 if os.path.exists(os.path.join(build, "gkc-llc")):
