@@ -8,7 +8,7 @@ CUDA_HOME ?= /usr/local/cuda
 
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
-.PHONY: all test sanitized lint format bench clean
+.PHONY: all manual test sanitized lint format bench clean
 
 LANGUAGE := -std=gnu17 -D_GNU_SOURCE -Isrc -I$(BUILD)/generated
 WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes
@@ -21,6 +21,7 @@ LIBRARY_OBJECTS := $(call objects,src/*/*.c) $(GENERATED:.c=.o)
 # gkc-llc needs LLVM's static libraries. Without it gkc runs the stock tools, more slowly.
 LLVM_PREFIX := $(shell $(LLVM_CONFIG) --prefix 2>/dev/null)
 HAS_STATIC_LLVM := $(wildcard $(LLVM_PREFIX)/lib/libLLVMNVPTXCodeGen.a)
+HAS_NVRTC := $(wildcard $(CUDA_HOME)/include/nvrtc.h)
 
 all: $(BUILD)/gkc $(if $(HAS_STATIC_LLVM),$(BUILD)/gkc-llc)
 
@@ -54,11 +55,51 @@ $(BUILD)/gkc-llc: $(call objects,src/tools/gkc-llc/*.c)
 	    $$($(LLVM_CONFIG) --link-static --ldflags --libs nvptx passes irreader linker bitreader) \
 	    -lz -lzstd
 
+$(BUILD)/gkc-manual: $(call objects,src/tools/gkc-manual/*.c) $(BUILD)/libgkc.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^
+
+# gir(5) is kept in the repository, so that it can be read without a build; a test holds it current.
+manual: $(BUILD)/gkc-manual
+	$< <man/gir.5.in >man/gir.5
+
+# gkc-llc is all LLVM, which is not instrumented, so the sanitized gkc shares it.
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+SANITIZED := $(BUILD)-sanitized
+sanitized: all
+	$(MAKE) BUILD=$(SANITIZED) CFLAGS='-O1 -g $(SANITIZERS)' $(SANITIZED)/gkc $(SANITIZED)/gkc-manual
+	$(if $(HAS_STATIC_LLVM),ln -sf $(abspath $(BUILD))/gkc-llc $(SANITIZED)/)
+
+LIT = $(LLVM_PREFIX)/bin/lit --succinct --verbose --no-progress-bar --param llvm=$(LLVM_PREFIX)
+test: all sanitized $(BUILD)/gkc-manual
+	$(LIT) --param build=$(BUILD) tests
+	$(LIT) --param build=$(SANITIZED) --param sanitized=1 tests
+
+sources = $(shell find src tests bench -name '$(1)')
+C_FILES = $(call sources,*.[ch])
+# That one needs the CUDA toolkit's headers.
+TIDIED = $(filter-out $(if $(HAS_NVRTC),,bench/nvrtc_compile.c),$(call sources,*.c))
+
+lint: $(TIDIED:%=tidy/%)
+	clang-format-22 --dry-run --Werror $(C_FILES)
+	shellcheck setup.sh .ci/run $(call sources,*.sh)
+	flake8 tests bench
+	mypy --strict --cache-dir=$(BUILD)/mypy --scripts-are-modules $(filter-out %.cfg.py,$(call sources,*.py))
+	mandoc -Tlint -Wwarning man/gkc.1 man/gir.5
+
+tidy/%: % $(BUILD)/generated/parser.h
+	clang-tidy-22 --quiet $< -- $(LANGUAGE) -isystem $(LLVM_PREFIX)/include -isystem $(CUDA_HOME)/include
+
+format:
+	clang-format-22 -i $(C_FILES)
+
+bench: all $(if $(HAS_NVRTC),$(BUILD)/nvrtc-compile)
+	$(PYTHON) bench/run.py --gkc $(BUILD)/gkc --nvrtc $(BUILD)/nvrtc-compile $(BENCH_OPTIONS)
+
 $(BUILD)/nvrtc-compile: bench/nvrtc_compile.c
 	$(COMPILE) -isystem $(CUDA_HOME)/include -o $@ $< \
 	    -L$(CUDA_HOME)/lib64 -Wl,-rpath,$(CUDA_HOME)/lib64 -lnvrtc
 
 clean:
-	rm -rf $(BUILD)
+	rm -rf $(BUILD) $(SANITIZED)
 
 -include $(wildcard $(BUILD)/generated/*.d $(BUILD)/objects/*/*.d $(BUILD)/objects/tools/*/*.d)

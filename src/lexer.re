@@ -161,7 +161,11 @@ Token gk_scan(Reader *reader) {
                               "with a digit");
             }
             "%" [A-Za-z0-9_]+ { return REFUSE("the name of a value is a plain word, with no '%'"); }
-            "/*" | "#" { return REFUSE("a comment starts with '//' and ends with its line"); }
+            [/] [*] ([^*] | [*]+ [^\x2a/])* [*]+ [/] | [/] [*] | "#" [^\n]* {
+                token.span.end = token.span.begin + (text[token.span.begin] == '#' ? 1 : 2);
+                refuse(reader, &token, "a comment starts with '//' and ends with its line");
+                continue;
+            }
             "!" digits { return REFUSE("location marks are not supported"); }
             ["] { return unclosed_string(reader, TOKEN(YYEOF)); }
             * { return stray_character(reader, TOKEN(GK_YYerror)); }
@@ -177,6 +181,17 @@ bool gk_starts_op(const Reader *reader, uint32_t offset) {
     /*!re2c
         "builtin." ("integer" | "string" | "fp" digits) | "gk.bf16" { return false; }
         (word (blank* "," blank* word)* blank* "=" blank*)? dotted { return true; }
+        * { return false; }
+        $ { return false; }
+    */
+}
+
+bool gk_starts_labelled_region(const Reader *reader, uint32_t offset) {
+    Cursor cursor = (Cursor)reader->text + offset;
+    Cursor limit = (Cursor)reader->text + reader->module->source->length;
+    Cursor marker = NULL;
+    /*!re2c
+        (blank | "\n")* ("else" | "do") (blank | "\n")* "{" { return true; }
         * { return false; }
         $ { return false; }
     */

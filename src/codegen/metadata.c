@@ -13,7 +13,10 @@ void gk_begin_metadata(Writer *writer) {
     if (!writer->source)
         return;
     Buffer *out = &writer->metadata;
-    const char *file = gk_source_file_name(writer->source);
+    char *file = gk_format(writer->arena, "%s", gk_source_file_name(writer->source));
+    /* PTX has no escape for it. */
+    for (char *quote = file; (quote = strchr(quote, '"'));)
+        *quote = '\'';
     /* Any other kind makes the PTX target "debug", and ptxas then stops optimising. */
     writer->compile_unit = begin_node(writer);
     gk_appendf(out,
@@ -64,13 +67,25 @@ void gk_describe_function(Writer *writer, const Op *function) {
     gk_appendf(writer->out, " !dbg !%u", writer->subprogram);
 }
 
-static void write_unroll_hint(Writer *writer, uint64_t count) {
+#define UNROLL(rest) "!{!\"llvm.loop.unroll." rest "}"
+/* What LLVM has unrolled in part is marked, or ptxas would unroll it as many times again. */
+#define THEN_STOP UNROLL("followup_all\", " UNROLL("disable\""))
+
+/* One round unrolls four times at most, which keeps the remainder of a loop of unknown length
+ * short. A loop of known length has no such remainder, and gets a second round. */
+static void write_loop(Writer *writer, const LlvmAttributes *attributes) {
+    Buffer *out = &writer->metadata;
     uint32_t node = begin_node(writer);
-    gk_appendf(&writer->metadata, "distinct !{!%u, !{!\"llvm.loop.unroll.", node);
-    if (count > 1)
-        gk_appendf(&writer->metadata, "count\", i32 %" PRIu64 "}}\n", count);
+    gk_appendf(out, "distinct !{!%u, ", node);
+    if (!(attributes->flags & LLVM_UNROLL))
+        gk_append(out, attributes->flags & LLVM_KNOWN_LENGTH ? UNROLL("followup_all\", " THEN_STOP)
+                                                             : THEN_STOP);
+    else if (attributes->number > 1)
+        gk_appendf(out, UNROLL("count\", i32 %" PRIu64) ", " THEN_STOP, attributes->number);
     else
-        gk_appendf(&writer->metadata, "%s\"}}\n", count ? "disable" : "enable");
+        gk_append(out,
+                  attributes->number ? UNROLL("disable\"") : UNROLL("enable\"") ", " THEN_STOP);
+    gk_append(out, "}\n");
     gk_appendf(writer->out, ", !llvm.loop !%u", node);
 }
 
@@ -78,8 +93,8 @@ void gk_write_attachments(Writer *writer, const Op *op) {
     const LlvmAttributes *attributes = op->llvm;
     if (attributes->flags & LLVM_INVARIANT)
         gk_append(writer->out, ", !invariant.load !{}");
-    if (attributes->flags & LLVM_UNROLL)
-        write_unroll_hint(writer, attributes->number);
+    if (attributes->flags & LLVM_LOOP)
+        write_loop(writer, attributes);
     if (attributes->alias_scope) {
         uint32_t scope = writer->first_alias_scope + attributes->alias_scope - 1;
         if (attributes->alias_scope <= writer->alias_scope_count)

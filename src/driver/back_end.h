@@ -34,10 +34,9 @@ bool gk_find_tools(BackEnd *back_end);
 bool gk_check_ptxas_version(BackEnd *back_end);
 
 /* passes.c */
-const char *gk_pass_list(int optimization);
-/* The options of LLVM's middle end and back end; both end with NULL. */
-extern const char *const gk_opt_options[];
-extern const char *const gk_llc_options[];
+const char *gk_pass_list(const BackEnd *back_end);
+const char *gk_code_generator_level(const BackEnd *back_end);
+void gk_add_llvm_options(const BackEnd *back_end, Process *process);
 
 /* llvm.c */
 bool gk_start_llvm(BackEnd *back_end);

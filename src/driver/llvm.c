@@ -14,15 +14,8 @@ static void add_target(BackEnd *back_end, Process *process) {
 
 static void add_passes(BackEnd *back_end, Process *process) {
     Runner *runner = &back_end->compilation->runner;
-    GK_ADD_ARGUMENTS(
-        runner, process,
-        gk_format(runner->arena, "-passes=%s", gk_pass_list(back_end->options->optimization)));
-}
-
-static void add_level(BackEnd *back_end, Process *process) {
-    Runner *runner = &back_end->compilation->runner;
     GK_ADD_ARGUMENTS(runner, process,
-                     gk_format(runner->arena, "-O%d", back_end->options->optimization));
+                     gk_format(runner->arena, "-passes=%s", gk_pass_list(back_end)));
 }
 
 static bool start(Runner *runner, Process *process, const Buffer *input) {
@@ -51,13 +44,12 @@ static bool start_gkc_llc(BackEnd *back_end) {
     Process *process = &back_end->llvm;
     GK_ADD_ARGUMENTS(runner, process, back_end->tools.gkc_llc);
     add_target(back_end, process);
-    add_level(back_end, process);
+    GK_ADD_ARGUMENTS(runner, process, gk_code_generator_level(back_end));
     add_passes(back_end, process);
     if (back_end->tools.libdevice)
         GK_ADD_ARGUMENTS(runner, process, "-libdevice", back_end->tools.libdevice);
     GK_ADD_ARGUMENTS(runner, process, "--");
-    gk_add_arguments(runner, process, gk_opt_options);
-    gk_add_arguments(runner, process, gk_llc_options);
+    gk_add_llvm_options(back_end, process);
     process->setting = GK_MALLOC_SETTING;
     return start(runner, process, &back_end->compilation->products[PRODUCT_LLVM]);
 }
@@ -80,17 +72,16 @@ static bool start_stock_tools(BackEnd *back_end) {
     GK_ADD_ARGUMENTS(runner, &opt, tools->opt, "--preserve-bc-uselistorder");
     add_target(back_end, &opt);
     add_passes(back_end, &opt);
-    gk_add_arguments(runner, &opt, gk_opt_options);
+    gk_add_llvm_options(back_end, &opt);
     if (!start(runner, &opt, &module) || !finish(compilation, &opt, "opt", &module))
         return false;
 
     /* llc's comments would carry a non-ASCII file name to ptxas, which dies of it. */
     Process *llc = &back_end->llvm;
-    GK_ADD_ARGUMENTS(runner, llc, tools->llc, "-asm-verbose=false");
+    GK_ADD_ARGUMENTS(runner, llc, tools->llc, "-asm-verbose=false",
+                     gk_code_generator_level(back_end));
     add_target(back_end, llc);
-    add_level(back_end, llc);
-    gk_add_arguments(runner, llc, gk_opt_options);
-    gk_add_arguments(runner, llc, gk_llc_options);
+    gk_add_llvm_options(back_end, llc);
     return start(runner, llc, &module);
 }
 
@@ -112,6 +103,21 @@ static void pin_file_time(Buffer *ptx) {
     *ptx = pinned;
 }
 
+/* When f32 subnormals are flushed, llc also asks that of bf16 comparisons, which PTX refuses. */
+static void mend_bf16_comparisons(Buffer *ptx) {
+    static const char wrong[] = ".ftz.bf16";
+    for (char *next = ptx->bytes; (next = strstr(next, "\tsetp."));) {
+        char *end = next + 1 + strcspn(next + 1, " \t\n");
+        char *modifier = memmem(next, (size_t)(end - next), wrong, strlen(wrong));
+        if (modifier) {
+            size_t dropped = strlen(".ftz");
+            memmove(modifier, modifier + dropped, (size_t)(end - modifier) - dropped);
+            memset(end - dropped, ' ', dropped);
+        }
+        next = end;
+    }
+}
+
 bool gk_finish_llvm(BackEnd *back_end) {
     Compilation *compilation = back_end->compilation;
     Buffer *ptx = &compilation->products[PRODUCT_PTX];
@@ -119,5 +125,6 @@ bool gk_finish_llvm(BackEnd *back_end) {
         return false;
     if (back_end->options->with_lines)
         pin_file_time(ptx);
+    mend_bf16_comparisons(ptx);
     return true;
 }

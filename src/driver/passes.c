@@ -1,25 +1,61 @@
-/* What LLVM is asked to do. gkc-llc and the stock tools both get it from here. */
+/* What LLVM is asked to do. gkc-llc and the stock tools both get it from here.
+ *
+ * ptxas is an optimising compiler too, so the list holds only what it will not do, or does worse:
+ * each pass here was seen to improve the SASS of some kernel in bench/. */
 #include "driver/back_end.h"
 
-const char *const gk_opt_options[] = {
-    "-nvptx-short-ptr",
-    "-nvvm-reflect-add=__CUDA_PREC_SQRT=1",
-    "-unroll-threshold=1200",
-    "-scev-cheap-expansion-budget=16",
-    NULL,
-};
+#define INSTCOMBINE "instcombine<no-verify-fixpoint>"
 
-const char *const gk_llc_options[] = {
-    "-trap-unreachable",
-    "-debug-counter=slsr-counter=2000000000",
-    NULL,
-};
+static const char required_passes[] = "nvvm-reflect,always-inline,globaldce";
 
-const char *gk_pass_list(int optimization) {
-    if (optimization == 0)
-        return "nvvm-reflect,always-inline,globaldce";
-    return "nvvm-reflect,always-inline,cgscc(inline),globaldce,function(nvvm-intr-range,sroa,early-"
-           "cse<memssa>,infer-address-spaces,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa("
-           "loop-rotate,licm,indvars),loop(loop-unroll-full),loop-unroll<O3>,sroa,early-cse<memssa>"
-           ",infer-alignment,instcombine<no-verify-fixpoint>,simplifycfg)";
+static const char optimizing_passes[] =
+    "nvvm-reflect,function(simplifycfg,sroa),always-inline,cgscc(inline),globaldce,"
+    "function(nvvm-intr-range,sroa,early-cse<memssa>,infer-address-spaces," INSTCOMBINE ","
+    "simplifycfg<hoist-common-insts>,"
+    "loop-mssa(loop-rotate,licm,indvars,loop-deletion),loop(loop-unroll-full),sroa,"
+    /* The second round is for loops of a known length; see codegen/metadata.c. */
+    "loop-unroll<O3>,loop-unroll<O3;no-runtime>,"
+    "sroa,early-cse<memssa>,infer-alignment," INSTCOMBINE ",simplifycfg)";
+
+const char *gk_pass_list(const BackEnd *back_end) {
+    return back_end->options->optimization ? optimizing_passes : required_passes;
+}
+
+/* Its top level only adds two rounds of GVN, which find nothing that ptxas does not. */
+const char *gk_code_generator_level(const BackEnd *back_end) {
+    return back_end->options->optimization ? "-O2" : "-O0";
+}
+
+/* The limits follow what nvcc does. It, too, unrolls further where that can keep an array in
+ * registers. */
+static void add_unrolling(const BackEnd *back_end, Runner *runner, Process *process) {
+    if (back_end->options->optimization < 2) {
+        GK_ADD_ARGUMENTS(runner, process, "-unroll-threshold=0", "-unroll-partial-threshold=0");
+        return;
+    }
+    GK_ADD_ARGUMENTS(
+        runner, process,
+        back_end->lowered->has_local_arrays ? "-unroll-threshold=1800" : "-unroll-threshold=600",
+        "-unroll-partial-threshold=150", "-unroll-max-count=4", "-scev-cheap-expansion-budget=16");
+}
+
+void gk_add_llvm_options(const BackEnd *back_end, Process *process) {
+    Runner *runner = &back_end->compilation->runner;
+    GK_ADD_ARGUMENTS(runner, process,
+                     /* As the module's data layout says. */
+                     "-nvptx-short-ptr",
+                     /* Or libdevice's own square roots are approximate. */
+                     "-nvvm-reflect-add=__CUDA_PREC_SQRT=1",
+                     /* Outside LLVM's default pipelines nothing else tells libdevice the target. */
+                     gk_format(runner->arena, "-nvvm-reflect-add=__CUDA_ARCH=%u0",
+                               back_end->options->target->capability),
+                     /* Or control falls through `unreachable`. */
+                     "-trap-unreachable",
+                     /* Straight-line strength reduction takes a[i + 1] for &a[i] + 1 even where the
+                      * sum wraps. It has no switch, so it is told to skip all of its rewrites. */
+                     "-debug-counter=slsr-counter=2000000000",
+                     /* The slowest pass of llc, and it adds 64-bit counters that ptxas does not
+                      * need. */
+                     "-disable-lsr");
+    add_unrolling(back_end, runner, process);
 }

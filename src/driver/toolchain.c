@@ -13,7 +13,8 @@ enum { LLVM_VERSION = 22, CUDA_VERSION = 13 };
 #define LLVM_ADVICE                                                                                \
     "install LLVM 22 (on Debian, the package llvm-22), or name its llc with --llc=PATH"
 #define CUDA_ADVICE                                                                                \
-    "install the CUDA toolkit 13.0 or later, or conda-forge's cuda-nvcc-tools and cuda-nvvm-impl " \
+    "install the CUDA toolkit 13.0 or later, or conda-forge's cuda-nvcc-tools and "                \
+    "cuda-nvvm-tools "                                                                             \
     "as gkc's setup.sh does; then set CUDA_HOME, or name ptxas with --ptxas=PATH"
 
 /* The path, if a file is there that allows `mode`. */
@@ -73,15 +74,22 @@ static const char *find_llvm_tool(Arena *arena, const char *name) {
     return path ? path : find_program(arena, name);
 }
 
-static bool check_llvm_version(BackEnd *back_end, const char *path) {
-    Arena *arena = &back_end->compilation->arena;
-    const char *directory = real_directory(arena, path);
+/* A tool that does not say is taken to be recent. */
+static long llvm_version(BackEnd *back_end, const char *path) {
+    const char *directory = real_directory(&back_end->compilation->arena, path);
     if (strstr(strrchr(path, '/'), LLVM_SUFFIX) ||
         (directory && strstr(directory, "llvm" LLVM_SUFFIX)))
-        return true;
+        return LLVM_VERSION;
     long version = ask_version(&back_end->compilation->runner, path, "LLVM version ");
-    return version == 0 || version >= LLVM_VERSION ||
-           advise(back_end, gk_format(arena, "'%s' is LLVM %ld, which is too old", path, version),
+    return version ? version : LLVM_VERSION;
+}
+
+static bool check_llvm_version(BackEnd *back_end, const char *path) {
+    long version = llvm_version(back_end, path);
+    return version >= LLVM_VERSION ||
+           advise(back_end,
+                  gk_format(&back_end->compilation->arena, "'%s' is LLVM %ld, which is too old",
+                            path, version),
                   LLVM_ADVICE);
 }
 
@@ -89,7 +97,7 @@ static bool check_llvm_version(BackEnd *back_end, const char *path) {
 static bool find_companion(BackEnd *back_end, const char *name, const char **path) {
     Arena *arena = &back_end->compilation->arena;
     *path = find_file(arena, real_directory(arena, back_end->tools.llc), name, X_OK);
-    if (*path)
+    if (*path && llvm_version(back_end, *path) >= LLVM_VERSION)
         return true;
     *path = find_llvm_tool(arena, name);
     return *path ? check_llvm_version(back_end, *path)

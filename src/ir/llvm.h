@@ -10,10 +10,12 @@ enum {
     LLVM_CONTRACT = 1 << 2,
     LLVM_AFN = 1 << 3,
     LLVM_VOLATILE = 1 << 4,
-    LLVM_INVARIANT = 1 << 5,    /* A load of memory that nothing writes. */
-    LLVM_ATOMIC = 1 << 6,       /* `scope` and `order` apply. */
-    LLVM_SIDE_EFFECTS = 1 << 7, /* Of inline assembly. */
-    LLVM_UNROLL = 1 << 8,       /* On a loop's last branch; `number` is the count, or 0. */
+    LLVM_INVARIANT = 1 << 5,     /* A load of memory that nothing writes. */
+    LLVM_ATOMIC = 1 << 6,        /* `scope` and `order` apply. */
+    LLVM_SIDE_EFFECTS = 1 << 7,  /* Of inline assembly. */
+    LLVM_LOOP = 1 << 8,          /* On the branch back to the start of a loop. */
+    LLVM_UNROLL = 1 << 9,        /* Likewise; `number` is the count, or 0. */
+    LLVM_KNOWN_LENGTH = 1 << 10, /* Likewise; the loop's range is constant. */
 };
 
 typedef struct {
@@ -66,6 +68,7 @@ typedef struct {
     bool uses_libdevice;
     bool libdevice_flushes_subnormals;
     bool has_strict_code;
+    bool has_local_arrays;
     GK_LIST(const Op *) templates; /* The cuda.inline_ptx ops, by the number in their PTX. */
 } LlvmModule;
 

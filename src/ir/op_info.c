@@ -26,7 +26,7 @@
     .rule = RULE_POSITION, .traits = VALUE_OP, .ptx_name = (special_register),                     \
     .one_of = GK_WITH(DIMENSION_X) | GK_WITH(DIMENSION_Y) | GK_WITH(DIMENSION_Z)
 #define WARP(letters)                                                                              \
-    .rule = RULE_WARP, .operands = (letters), .optional = "v", .traits = GIVES_RESULT
+    .rule = RULE_WARP, .operands = (letters), .optional = "v", .traits = GIVES_RESULT | MEETS
 #define ATOMIC(letters, classes)                                                                   \
     .rule = RULE_ATOMIC, .operands = (letters), .types = (classes), .scalars_only = true,          \
     .attributes = GK_WITH(SCOPE) | GK_WITH(ORDER)
@@ -64,6 +64,10 @@ const char *gk_describe_classes(unsigned classes) {
     case NUMBERS | BOOLS: return "integers, floats and bools";
     default: return "integers, floats, bools and pointers";
     }
+}
+
+const char *gk_result_prefix(const OpInfo *info) {
+    return info->traits & GIVES_RESULT ? "r = " : info->traits & GIVES_RESULTS ? "r... = " : "";
 }
 
 const Form *gk_form(Opcode code, const Type *type) {

@@ -64,6 +64,7 @@ enum {
     GIVES_RESULTS = 16,    /* Any number. */
     RESULTS_OPTIONAL = 32, /* They may be left unnamed. */
     LAST_REGION_OPTIONAL = 64,
+    MEETS = 128, /* Other threads. */
 };
 
 /* How an op is computed for one class of types. */
@@ -123,6 +124,8 @@ extern const OpInfo gk_op_info[OPCODE_COUNT];
 unsigned gk_type_class(const Type *type);
 /* Such as "integers and floats". */
 const char *gk_describe_classes(unsigned classes);
+/* What goes before the name and the synopsis, such as "r = ". */
+const char *gk_result_prefix(const OpInfo *info);
 const Form *gk_form(Opcode code, const Type *type);
 
 #endif

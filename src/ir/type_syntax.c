@@ -17,13 +17,15 @@ static const Type *malformed(Types *types, Diagnostics *diagnostics, int form, S
 
 static const Type *unknown(Types *types, Diagnostics *diagnostics, const Name *name, Span span,
                            const char *const *candidates) {
-    static const char *const c_names[] = {"float", "double", "half", "int", "unsigned", NULL};
-    static const char *const their_types[] = {"f32", "f64", "f16", "i32", "u32"};
+    static const char *const foreign_names[] = {"float",  "double",  "half",  "int", "unsigned",
+                                                "vector", "pointer", "tuple", NULL};
+    static const char *const own_names[] = {"f32", "f64", "f16", "i32",
+                                            "u32", "vec", "ptr", "struct"};
     Speller speller = gk_speller(name->text);
     gk_speller_offer_all(&speller, candidates);
-    int c_name = gk_find_word(c_names, name->text);
-    if (c_name >= 0)
-        speller.best = their_types[c_name];
+    int foreign = gk_find_word(foreign_names, name->text);
+    if (foreign >= 0)
+        speller.best = own_names[foreign];
     gk_error(diagnostics, span, "unknown type '%s'%s", name->text,
              gk_suggestion(types->arena, &speller, ""));
     return types->invalid;
@@ -79,9 +81,12 @@ static const Type *pointer(Types *types, Diagnostics *diagnostics, const Type *p
     return types->invalid;
 }
 
+/* 0 for what is no count. */
 static uint64_t count_of(const Term *term) {
     uint64_t count = 0;
-    return term->kind == TERM_LITERAL && gk_literal_count(term->literal, &count) ? count : 0;
+    if (term->kind != TERM_LITERAL || gk_literal_count(term->literal, &count))
+        return count;
+    return term->literal->kind == LITERAL_DECIMAL && term->literal->text[0] != '-' ? UINT64_MAX : 0;
 }
 
 static const Type *vector(Types *types, Diagnostics *diagnostics, const Type *lane,

@@ -34,6 +34,7 @@ static Value *load_bits(Lowering *lowering, const Atomic *atomic, Order order) {
     Op *load =
         gk_emit_load(lowering, gk_integer_type(lowering->types, size * 8), atomic->address, size);
     load->code = OP_LLVM_ATOMIC_LOAD;
+    gk_note_uncached_load(lowering, atomic->address);
     return make_atomic(load, atomic->scope, order)->results.items;
 }
 
@@ -143,6 +144,9 @@ Value *gk_lower_atomic(Lowering *lowering, const Op *op) {
                      gk_address(lowering, gk_address_parts(&op->operands.items[0])), scope_of(op),
                      (Order)gk_attribute_number(op->attributes, ATTRIBUTE_ORDER, ORDER_RELAXED)};
     const Type *type = atomic.type;
+    /* LLVM might find that it is local, and then make an instruction that PTX does not have. */
+    if (atomic.address->type->space == SPACE_GENERIC)
+        atomic.address = gk_emit_opaque(lowering, atomic.address);
     if (op->code == OP_ATOMIC_LOAD)
         return gk_from_bits(lowering, load_bits(lowering, &atomic, atomic.order), type);
     Value *operand = gk_operand(lowering, &op->operands.items[1]);

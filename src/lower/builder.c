@@ -146,6 +146,13 @@ Value *gk_emit_assembly(Lowering *lowering, const char *text, const char *constr
     return op->results.items;
 }
 
+Value *gk_emit_opaque(Lowering *lowering, Value *pointer) {
+    Op *op = gk_emit(lowering, OP_LLVM_INLINE_ASM, pointer->type, VALUES(pointer));
+    op->llvm->text = "mov.b64 $0, $1;";
+    op->llvm->constraints = "=l,l";
+    return op->results.items;
+}
+
 Value *gk_emit_address(Lowering *lowering, LlvmSymbol *global) {
     Op *op = gk_emit(lowering, OP_LLVM_ADDRESSOF,
                      gk_pointer_type(lowering->types, NULL, global->space), NO_VALUES);
@@ -162,6 +169,7 @@ Value *gk_emit_slot(Lowering *lowering, const Type *type, uint64_t alignment) {
     op->llvm->type = type;
     op->llvm->alignment = (uint32_t)alignment;
     lowering->block = current;
+    lowering->result->has_local_arrays |= type->scalar_count > 1;
     return op->results.items;
 }
 

@@ -46,12 +46,12 @@ static Value *integer_to_bf16(Lowering *lowering, const Op *op, Values lanes) {
 }
 
 static Value *cast_pointer(Lowering *lowering, Value *pointer, const Type *from, const Type *to) {
-    if (from->space != SPACE_CONSTANT || to->space == SPACE_CONSTANT)
-        return gk_emit_cast(lowering, OP_LLVM_ADDRSPACECAST, pointer, to->in_register);
+    pointer = gk_emit_cast(lowering, OP_LLVM_ADDRSPACECAST, pointer, to->in_register);
     /* Were LLVM to see that a store which the verifier could not trace goes to constant memory, it
      * would abort, even if the store never runs. */
-    return gk_emit_assembly(lowering, "cvta.const.u64 $0, $1;", "=l,l", to->in_register,
-                            VALUES(gk_to_bits(lowering, pointer, from)));
+    return from->space == SPACE_CONSTANT && to->space == SPACE_GENERIC
+               ? gk_emit_opaque(lowering, pointer)
+               : pointer;
 }
 
 Value *gk_lower_cast(Lowering *lowering, const Op *op) {

@@ -103,6 +103,16 @@ static void settle_modes(Lowering *lowering) {
     }
 }
 
+/* llc sends every load through such a parameter to the read-only cache: a volatile one wrongly, and
+ * an atomic one to crash. Plain loads that can be traced keep their own marks. */
+static void unmark_readonly_parameters(Lowering *lowering) {
+    for (uint32_t i = 0; i < lowering->instances.count; i++) {
+        LlvmSymbol *function = lowering->instances.items[i]->op->llvm->symbol;
+        for (uint32_t j = 0; j < function->parameter_types.count; j++)
+            function->parameters[j].is_readonly = false;
+    }
+}
+
 static bool is_lowered(const Lowering *lowering, const Symbol *function) {
     for (FpMode fp = 0; fp < FP_MODE_COUNT; fp++)
         if (lowering->symbols[function->index * FP_MODE_COUNT + fp])
@@ -148,5 +158,7 @@ LlvmModule *gk_lower(const Module *module, const Target *target, FpMode fp) {
     }
     lower_instances_from(&lowering, reached);
     settle_modes(&lowering);
+    if (lowering.has_uncached_loads)
+        unmark_readonly_parameters(&lowering);
     return lowering.result;
 }

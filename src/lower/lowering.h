@@ -52,6 +52,7 @@ typedef struct {
     Interned *interned;
     LlvmSymbol *dynamic_shared;
     uint32_t internal_count;
+    bool has_uncached_loads;
 
     Instance *instance;
     Block *entry; /* Holds the function's slots. */
@@ -88,6 +89,8 @@ Value *gk_emit_call(Lowering *lowering, LlvmSymbol *callee, Values arguments);
 /* The assembly is given every effect. */
 Value *gk_emit_assembly(Lowering *lowering, const char *text, const char *constraints,
                         const Type *result, Values arguments);
+/* The same generic pointer, of which LLVM no longer knows where it points. */
+Value *gk_emit_opaque(Lowering *lowering, Value *pointer);
 Value *gk_emit_address(Lowering *lowering, LlvmSymbol *global);
 Value *gk_emit_slot(Lowering *lowering, const Type *type, uint64_t alignment);
 Value *gk_emit_gep(Lowering *lowering, const Type *element, Values operands);
@@ -134,6 +137,17 @@ Value *gk_string_address(Lowering *lowering, const char *bytes, size_t length);
 /* regions.c. The region's first block is lowered into the current one. */
 void gk_lower_region(Lowering *lowering, const Region *region, Block *yield, Block *exit);
 
+/* unrolling.c. Where a loop's iterations start, and the blocks like it to branch to instead. */
+typedef struct {
+    const Op *loop; /* NULL for a loop over tiles. */
+    Block *block;
+    Block *entrance;
+    Block *way_back;
+} Header;
+Header gk_loop_header(Lowering *lowering, const Op *loop, Block *block);
+/* Leaves no insertion point. */
+void gk_finish_loop(Lowering *lowering, const Header *header, Op *back_edge);
+
 /* arithmetic.c: an op of RULE_UNIFORM, on operands of the source type `type`. */
 Value *gk_compute(Lowering *lowering, Opcode code, const Type *type, Values operands);
 Value *gk_negate(Lowering *lowering, Value *value);
@@ -145,6 +159,8 @@ Value *gk_round_to_bf16(Lowering *lowering, Value *down, Value *up);
 Value *gk_address(Lowering *lowering, OperandList parts);
 Value *gk_member_address(Lowering *lowering, Value *whole, const Type *type, uint64_t index);
 Value *gk_load(Lowering *lowering, const Type *type, Value *address);
+/* For a volatile or atomic load, which must never go through the read-only cache. */
+void gk_note_uncached_load(Lowering *lowering, const Value *address);
 Op *gk_store(Lowering *lowering, const Type *type, Value *value, Value *address);
 /* inline_ptx.c: the constraint letter for a lowered type. */
 char gk_register_class(const Type *type);

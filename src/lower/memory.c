@@ -1,6 +1,8 @@
 /* Addresses, loads, stores and allocations. */
 #include "lower/lowering.h"
 
+enum { SHORTEST_MOVED_LOAD = 128 };
+
 static Value *step(Lowering *lowering, Value *pointer, const Type *element, const Operand *index) {
     Value *count = gk_emit_resize(lowering, gk_operand(lowering, index),
                                   gk_integer_type(lowering->types, pointer->type->bits),
@@ -35,9 +37,30 @@ Value *gk_lower_gep(Lowering *lowering, const Op *op) {
     return gk_address(lowering, op->operands);
 }
 
+/* `type` is a form in memory. llc turns a long load whose only use is a store into a loop that
+ * copies at the store, past any write in between; so such a load is made in pieces. */
+static Value *load_pieces(Lowering *lowering, const Type *type, Value *address,
+                          LlvmAttributes access) {
+    if (type->size < SHORTEST_MOVED_LOAD) {
+        Op *load = gk_emit_load(lowering, type, address, access.alignment);
+        load->llvm->flags = access.flags;
+        load->llvm->alias_scope = access.alias_scope;
+        return load->results.items;
+    }
+    Values members = gk_new_values(lowering, type->count);
+    for (uint32_t i = 0; i < members.count; i++) {
+        LlvmAttributes piece = access;
+        piece.alignment = 1U << __builtin_ctzll(access.alignment | gk_member_offset(type, i));
+        members.items[i] = load_pieces(lowering, gk_member_type(type, i),
+                                       gk_member_address(lowering, address, type, i), piece);
+    }
+    return gk_emit_pack(lowering, type, members);
+}
+
 Value *gk_load(Lowering *lowering, const Type *type, Value *address) {
-    Op *load = gk_emit_load(lowering, type->in_memory, address, type->alignment);
-    return gk_to_register_form(lowering, load->results.items, type);
+    LlvmAttributes access = {.alignment = (uint32_t)type->alignment};
+    return gk_to_register_form(lowering, load_pieces(lowering, type->in_memory, address, access),
+                               type);
 }
 
 Op *gk_store(Lowering *lowering, const Type *type, Value *value, Value *address) {
@@ -46,29 +69,38 @@ Op *gk_store(Lowering *lowering, const Type *type, Value *value, Value *address)
 }
 
 /* `noalias` would let LLVM carry a value across a barrier; scopes do not. */
-static void describe_access(Lowering *lowering, const Op *op, const Value *pointer,
-                            LlvmAttributes *access) {
+static LlvmAttributes describe_access(Lowering *lowering, const Op *op, const Value *pointer,
+                                      const Type *type) {
     const Value *origin = lowering->source->origins[pointer->id];
-    access->alignment =
-        (uint32_t)gk_attribute_number(op->attributes, ATTRIBUTE_ALIGN, access->alignment);
+    LlvmAttributes access = {.alignment = (uint32_t)gk_attribute_number(
+                                 op->attributes, ATTRIBUTE_ALIGN, type->alignment)};
     if (gk_attribute(op->attributes, ATTRIBUTE_VOLATILE))
-        access->flags = LLVM_VOLATILE;
+        access.flags = LLVM_VOLATILE;
     else if (origin && gk_is_readonly(origin))
-        access->flags = LLVM_INVARIANT;
+        access.flags = LLVM_INVARIANT;
     else if (origin)
-        access->alias_scope = lowering->lowered[origin->id].alias_scope;
+        access.alias_scope = lowering->lowered[origin->id].alias_scope;
+    return access;
 }
 
 Value *gk_lower_access(Lowering *lowering, const Op *op) {
     OperandList parts = gk_address_parts(&op->operands.items[0]);
     Value *address = gk_address(lowering, parts);
     const Type *type = op->code == OP_LOAD ? gk_result_type(op) : gk_type_of_operand(op, 1);
-    Op *access =
-        op->code == OP_LOAD
-            ? gk_emit_load(lowering, type->in_memory, address, type->alignment)
-            : gk_store(lowering, type, gk_operand(lowering, &op->operands.items[1]), address);
-    describe_access(lowering, op, parts.items[0].value, access->llvm);
-    return op->code == OP_LOAD ? gk_to_register_form(lowering, access->results.items, type) : NULL;
+    LlvmAttributes access = describe_access(lowering, op, parts.items[0].value, type);
+    if (op->code == OP_STORE) {
+        *gk_store(lowering, type, gk_operand(lowering, &op->operands.items[1]), address)->llvm =
+            access;
+        return NULL;
+    }
+    if (access.flags & LLVM_VOLATILE)
+        gk_note_uncached_load(lowering, address);
+    return gk_to_register_form(lowering, load_pieces(lowering, type->in_memory, address, access),
+                               type);
+}
+
+void gk_note_uncached_load(Lowering *lowering, const Value *address) {
+    lowering->has_uncached_loads |= address->type->space != SPACE_SHARED;
 }
 
 Value *gk_lower_allocate(Lowering *lowering, const Op *op) {

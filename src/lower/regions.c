@@ -67,20 +67,22 @@ void gk_lower_region(Lowering *lowering, const Region *region, Block *yield, Blo
 Value *gk_lower_branch(Lowering *lowering, const Op *op) {
     OperandList operands = {GK_NEW_ARRAY(lowering->arena, Operand, op->operands.count),
                             op->operands.count};
+    bool closes_loop = false;
     for (uint32_t i = 0; i < operands.count; i++) {
         const Operand *operand = &op->operands.items[i];
-        if (operand->kind == OPERAND_SUCCESSOR)
-            operands.items[i] =
-                gk_successor(lowering, lowering->exits.blocks[operand->group->block->index],
-                             gk_operands(lowering, operand->group->operands));
-        else
+        if (operand->kind != OPERAND_SUCCESSOR) {
             operands.items[i] = (Operand){OPERAND_VALUE, .value = gk_operand(lowering, operand)};
+            continue;
+        }
+        const OperandGroup *successor = operand->group;
+        operands.items[i] = gk_successor(lowering, lowering->exits.blocks[successor->block->index],
+                                         gk_operands(lowering, successor->operands));
+        closes_loop |= gk_dominates(successor->block, op->parent);
     }
-    gk_emit_branch(lowering,
-                   op->code == OP_BR       ? OP_LLVM_BR
-                   : op->code == OP_SWITCH ? OP_LLVM_SWITCH
-                                           : OP_LLVM_COND_BR,
-                   operands);
+    Opcode code = op->code == OP_BR       ? OP_LLVM_BR
+                  : op->code == OP_SWITCH ? OP_LLVM_SWITCH
+                                          : OP_LLVM_COND_BR;
+    gk_emit_branch(lowering, code, operands)->llvm->flags = closes_loop ? LLVM_LOOP : 0;
     return NULL;
 }
 

@@ -19,7 +19,7 @@ struct Tile {
 typedef struct {
     Range range;
     Value *last; /* The counter goes on while it is below this; NULL for a step of 1. */
-    Block *body;
+    Header header;
     Block *latch;
     Block *exit;
 } Loop;
@@ -46,14 +46,6 @@ Value *gk_lower_if(Lowering *lowering, const Op *op) {
     return NULL;
 }
 
-static void hint_unrolling(Op *back_edge, const Op *loop) {
-    const Attribute *unroll = gk_attribute(loop->attributes, ATTRIBUTE_UNROLL);
-    if (unroll) {
-        back_edge->llvm->flags |= LLVM_UNROLL;
-        back_edge->llvm->number = unroll->number;
-    }
-}
-
 static void lower_loop_region(Lowering *lowering, const Region *region, Block *entry, Block *yield,
                               Block *exit) {
     gk_define_arguments(lowering, region->first->arguments, entry);
@@ -62,17 +54,18 @@ static void lower_loop_region(Lowering *lowering, const Region *region, Block *e
 
 Value *gk_lower_while(Lowering *lowering, const Op *op) {
     ValueList carried = op->regions->first->arguments;
-    Block *test = gk_block_for(lowering, "test", carried);
+    Header test = gk_loop_header(lowering, op, gk_block_for(lowering, "test", carried));
     Block *body = gk_block_for(lowering, "body", op->results);
     Block *latch = gk_block_for(lowering, "again", carried);
     Block *exit = gk_block_for(lowering, "done", op->results);
-    gk_emit_jump(lowering, test, gk_operands(lowering, op->operands));
-    gk_start_block(lowering, test);
-    lower_loop_region(lowering, op->regions, test, body, exit);
+    gk_emit_jump(lowering, test.entrance, gk_operands(lowering, op->operands));
+    gk_start_block(lowering, test.block);
+    lower_loop_region(lowering, op->regions, test.block, body, exit);
     gk_start_block(lowering, body);
     lower_loop_region(lowering, op->regions->next, body, latch, exit);
     gk_start_block(lowering, latch);
-    hint_unrolling(gk_emit_jump(lowering, test, gk_block_values(lowering, latch)), op);
+    gk_finish_loop(lowering, &test,
+                   gk_emit_jump(lowering, test.way_back, gk_block_values(lowering, latch)));
     continue_after(lowering, op, exit);
     return NULL;
 }
@@ -108,12 +101,13 @@ static Value *last_start(Lowering *lowering, const Range *range) {
 
 /* Leaves the insertion point in the body, whose arguments are the counter and the carried values.
  */
-static Loop open_loop(Lowering *lowering, Range range, Values carried) {
+static Loop open_loop(Lowering *lowering, const Op *op, Range range, Values carried) {
     Values start = with_first(lowering, range.from, carried);
     Loop loop = {
         .range = range,
         .last = last_start(lowering, &range),
-        .body = gk_new_block(lowering, "body", gk_value_types(lowering, start)),
+        .header = gk_loop_header(lowering, op,
+                                 gk_new_block(lowering, "body", gk_value_types(lowering, start))),
         .latch = gk_new_block(lowering, "next", gk_value_types(lowering, carried)),
         .exit = gk_new_block(lowering, "done", gk_value_types(lowering, carried)),
     };
@@ -121,25 +115,26 @@ static Loop open_loop(Lowering *lowering, Range range, Values carried) {
     if (loop.last)
         enters = gk_emit_binary(lowering, OP_LLVM_AND, enters,
                                 is_positive(lowering, &range, range.step));
-    gk_emit_fork(lowering, enters, gk_successor(lowering, loop.body, start),
+    gk_emit_fork(lowering, enters, gk_successor(lowering, loop.header.entrance, start),
                  gk_successor(lowering, loop.exit, carried));
-    gk_start_block(lowering, loop.body);
+    gk_start_block(lowering, loop.header.block);
     return loop;
 }
 
-/* Gives the back edge. */
-static Op *close_loop(Lowering *lowering, const Loop *loop) {
+static void close_loop(Lowering *lowering, const Loop *loop) {
     gk_start_block(lowering, loop->latch);
     const Range *range = &loop->range;
-    Value *counter = &loop->body->arguments.items[0];
+    Value *counter = &loop->header.block->arguments.items[0];
     Value *next = gk_emit_binary(lowering, OP_LLVM_ADD, counter, range->step);
     next->op->llvm->flags = range->is_signed ? LLVM_NSW : LLVM_NUW;
     Value *goes_on = loop->last ? is_below(lowering, range, counter, loop->last)
                                 : is_below(lowering, range, next, range->below);
     Values carried = gk_block_values(lowering, loop->latch);
-    return gk_emit_fork(lowering, goes_on,
-                        gk_successor(lowering, loop->body, with_first(lowering, next, carried)),
-                        gk_successor(lowering, loop->exit, carried));
+    Op *back_edge = gk_emit_fork(
+        lowering, goes_on,
+        gk_successor(lowering, loop->header.way_back, with_first(lowering, next, carried)),
+        gk_successor(lowering, loop->exit, carried));
+    gk_finish_loop(lowering, &loop->header, back_edge);
 }
 
 static Range written_range(Lowering *lowering, const Op *op) {
@@ -150,9 +145,9 @@ static Range written_range(Lowering *lowering, const Op *op) {
 
 static void lower_counted_loop(Lowering *lowering, const Op *op, Range range) {
     Loop loop =
-        open_loop(lowering, range, gk_operands(lowering, gk_operands_from(op->operands, 3)));
-    lower_loop_region(lowering, op->regions, loop.body, loop.latch, loop.exit);
-    hint_unrolling(close_loop(lowering, &loop), op);
+        open_loop(lowering, op, range, gk_operands(lowering, gk_operands_from(op->operands, 3)));
+    lower_loop_region(lowering, op->regions, loop.header.block, loop.latch, loop.exit);
+    close_loop(lowering, &loop);
     continue_after(lowering, op, loop.exit);
 }
 
@@ -202,9 +197,9 @@ static void lower_tile_loops(Lowering *lowering, const Op *op, const Op *outermo
     Range whole = written_range(lowering, op);
     Value *span =
         tile_span(lowering, &whole, gk_attribute_number(op->attributes, ATTRIBUTE_TILE, 1));
-    Loop loop =
-        open_loop(lowering, (Range){whole.from, whole.below, span, whole.is_signed}, NO_VALUES);
-    Value *start = &loop.body->arguments.items[0];
+    Loop loop = open_loop(lowering, NULL, (Range){whole.from, whole.below, span, whole.is_signed},
+                          NO_VALUES);
+    Value *start = &loop.header.block->arguments.items[0];
     Value *rest = gk_emit_binary(lowering, OP_LLVM_SUB, whole.below, start);
     Value *end = gk_emit_binary(lowering, OP_LLVM_ADD, start,
                                 gk_emit_overloaded(lowering, "umin", VALUES(rest, span)));

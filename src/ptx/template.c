@@ -75,8 +75,8 @@ static const char *scan_dollar(Scanner *scanner, const char *at) {
 static bool is_llvm_register(Arena *arena, const char *name, size_t length) {
     static const char *const prefixes[] = {"p", "r", "rs", "rd", "rq", NULL};
     size_t letters = strspn(name, LETTERS);
-    bool is_numbered =
-        letters < length ? letters + strspn(name + letters, DIGITS) == length : name[length] == '<';
+    bool is_numbered = letters < length ? letters + strspn(name + letters, DIGITS) == length
+                                        : name[length + strspn(name + length, " \t\r\n")] == '<';
     return is_numbered && gk_find_word(prefixes, gk_copy_text(arena, name, letters)) >= 0;
 }
 

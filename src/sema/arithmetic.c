@@ -3,6 +3,13 @@
 
 static const Type *check_operand_type(Checker *checker, Op *op, OperandList operands,
                                       const Type *fallback) {
+    /* A literal is not to blame for a value that the op cannot take at all. */
+    for (uint32_t i = 0; i < operands.count; i++) {
+        const Type *found = gk_operand_type(&operands.items[i]);
+        if (found && !(gk_type_class(found) & ~POINTERS) &&
+            !gk_expect_class(checker, op, &operands.items[i], found))
+            return NULL;
+    }
     const Type *type = gk_unify(checker, op, operands, fallback);
     return type && gk_expect_class(checker, op, &operands.items[0], type) ? type : NULL;
 }

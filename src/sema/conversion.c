@@ -45,6 +45,11 @@ static bool check_conversion(Checker *checker, Op *op,
         gk_settle(checker, op, operand, to->kind == TYPE_POINTER ? checker->types->u64 : to);
     if (!from)
         return false;
+    if (op->code == OP_BITCAST && operand->kind == OPERAND_LITERAL && !operand->literal->suffix &&
+        operand->literal->kind != LITERAL_HEX && from == to)
+        gk_warning(checker->diagnostics, operand->span,
+                   "'%s' is read as %s already, so this changes nothing; give it a suffix",
+                   operand->literal->text, to->name);
     const char *fault = find_fault(from, to);
     if (fault)
         return FAIL(checker, operand->span, "'%s' cannot turn %s into %s: %s", gk_op_name(op),

@@ -120,6 +120,9 @@ bool gk_check_allocate(Checker *checker, Op *op) {
     uint64_t count = 0;
     if (!check_count(checker, op, type->element, &count) || !gk_give_result(checker, op, type))
         return false;
+    if (op->code == OP_DYNAMIC_SHARED && gk_allocation_alignment(op) > GK_MAX_DYNAMIC_ALIGNMENT)
+        return FAIL(checker, op->span, "dynamic shared memory can be aligned to at most %d bytes",
+                    GK_MAX_DYNAMIC_ALIGNMENT);
     if (!checker->function)
         return true;
     FunctionFacts *facts = &checker->facts[checker->function->index];

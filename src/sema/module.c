@@ -37,6 +37,18 @@ static Symbol *add_symbol(Checker *checker, Op *op) {
     return symbol;
 }
 
+/* Its body is still checked, as that of an op which did not parse. */
+static void report_unnamed(Checker *checker, Op *op) {
+    const Operand *first = op->operands.count ? &op->operands.items[0] : NULL;
+    Name *word = first && first->kind == OPERAND_NAME ? first->name : NULL;
+    gk_error(checker->diagnostics, first ? first->span : op->span,
+             "'%s' needs a name with an '@', as in '%s @%s'", gk_op_name(op), gk_op_name(op),
+             word ? word->text : "name");
+    if (word)
+        word->is_suspect = true;
+    op->code = OP_INVALID;
+}
+
 static void declare(Checker *checker, Op *op) {
     bool is_named = op->operands.count && op->operands.items[0].kind == OPERAND_SYMBOL;
     if (op->code == OP_INVALID) {
@@ -53,9 +65,11 @@ static void declare(Checker *checker, Op *op) {
                  gk_op_name(op));
         return;
     }
-    bool has_shape = gk_check_shape(checker, op);
-    if (!is_named)
+    if (!is_named) {
+        report_unnamed(checker, op);
         return;
+    }
+    bool has_shape = gk_check_shape(checker, op);
     Symbol *symbol = add_symbol(checker, op);
     if (has_shape)
         op->is_valid = op->code == OP_GLOBAL ? gk_check_global(checker, symbol)

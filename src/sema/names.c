@@ -13,7 +13,9 @@ typedef struct {
 typedef struct {
     Checker *checker;
     const Op *function;
+    const Op *op; /* Whose operands are being resolved. */
     GK_LIST(Binding) bindings;
+    GK_LIST(Name *) reported; /* Each is suspect until the function ends. */
 } Resolver;
 
 /* The result of an op is not yet defined in that op's own regions. */
@@ -64,8 +66,10 @@ static bool is_worth_reporting(const Checker *checker, const Name *name) {
 
 static void report_undefined_value(Resolver *resolver, const Operand *operand) {
     Checker *checker = resolver->checker;
-    const Name *name = operand->name;
+    Name *name = operand->name;
     const Op *function = resolver->function;
+    name->is_suspect = true;
+    GK_PUSH(checker->arena, &resolver->reported, name);
     if (name->value && name->value->span.begin > function->span.begin &&
         name->value->span.begin < function->regions->closing.begin) {
         gk_error(checker->diagnostics, operand->span, "'%s' is not in scope here", name->text);
@@ -76,7 +80,8 @@ static void report_undefined_value(Resolver *resolver, const Operand *operand) {
     Speller speller = gk_speller(name->text);
     for (uint32_t i = resolver->bindings.count, tried = 0; i-- > 0 && tried < MOST_CANDIDATES;) {
         const Name *candidate = resolver->bindings.items[i].name;
-        if (candidate->value->span.begin > operand->span.begin)
+        if (candidate->value->span.begin > operand->span.begin ||
+            candidate->value->op == resolver->op)
             continue;
         gk_speller_offer(&speller, candidate->text);
         tried++;
@@ -145,6 +150,7 @@ static void resolve_regions(Resolver *resolver, const Op *owner) {
         }
         for (const Block *block = region->first; block; block = block->next) {
             for (const Op *op = block->first; op; op = op->next) {
+                resolver->op = op;
                 resolve_operands(resolver, op->operands);
                 resolve_regions(resolver, op);
             }
@@ -156,6 +162,8 @@ static void resolve_regions(Resolver *resolver, const Op *owner) {
 void gk_resolve_names(Checker *checker, Op *function) {
     Resolver resolver = {.checker = checker, .function = function};
     resolve_regions(&resolver, function);
+    for (uint32_t i = 0; i < resolver.reported.count; i++)
+        resolver.reported.items[i]->is_suspect = false;
 }
 
 static void report_undefined_symbol(Checker *checker, const Operand *operand, Opcode code) {

@@ -25,6 +25,10 @@ bool gk_bind_literal(Checker *checker, Literal *literal, Span span, const Type *
                     : lane->kind == TYPE_POINTER ? "; 'gk.bitcast' makes a pointer from a u64"
                                                  : "");
     case LITERAL_OUT_OF_RANGE:
+        if (literal->kind == LITERAL_HEX && lane->kind == TYPE_FLOAT)
+            return FAIL(checker, span,
+                        "'%s' does not fit in %s; a hex integer is a pattern of its %u bits",
+                        literal->text, lane->name, lane->bits);
         return FAIL(checker, span, "'%s' does not fit in %s%s", literal->text, lane->name,
                     describe_range(checker->arena, lane));
     case LITERAL_ROUNDS_TO_ZERO:
@@ -158,8 +162,10 @@ bool gk_expect_class(Checker *checker, const Op *op, const Operand *operand, con
     const OpInfo *info = gk_info(op);
     if (gk_type_class(type) & info->types && !(info->scalars_only && gk_lane_count(type)))
         return true;
-    gk_error(checker->diagnostics, operand->span, "'%s' works on %s%s, not on %s", info->name,
-             info->scalars_only ? "single " : "", gk_describe_classes(info->types), type->name);
+    gk_error(checker->diagnostics, operand->span, "'%s' works on %s%s, not on %s%s", info->name,
+             info->scalars_only ? "single " : "", gk_describe_classes(info->types), type->name,
+             type->kind == TYPE_POINTER && info->rule == RULE_UNIFORM ? "; 'gk.gep' moves a pointer"
+                                                                      : "");
     note_definition(checker, operand);
     return false;
 }

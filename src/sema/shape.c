@@ -7,11 +7,8 @@ static size_t length_of(const char *letters) {
 
 static bool show_form(Checker *checker, const Op *op) {
     const OpInfo *info = gk_info(op);
-    const char *results = info->traits & GIVES_RESULT    ? "r = "
-                          : info->traits & GIVES_RESULTS ? "r... = "
-                                                         : "";
-    gk_note(checker->diagnostics, GK_NOWHERE, "its form is: %s%s%s%s", results, info->name,
-            *info->synopsis ? " " : "", info->synopsis);
+    gk_note(checker->diagnostics, GK_NOWHERE, "its form is: %s%s%s%s", gk_result_prefix(info),
+            info->name, *info->synopsis ? " " : "", info->synopsis);
     return false;
 }
 

@@ -40,7 +40,8 @@ static void write_line(Report *report, Span span, Buffer *marks) {
     size_t column = 0;
     uint32_t offset = part.begin;
     while (offset < part.end) {
-        size_t width = text[offset] == '\t' ? TAB_WIDTH - column % TAB_WIDTH : 1;
+        size_t width =
+            text[offset] == '\t' ? TAB_WIDTH - column % TAB_WIDTH : gk_display_width(text + offset);
         if (offset < span.end)
             gk_append_repeated(marks, offset < span.begin ? ' ' : '~', width);
         column += width;

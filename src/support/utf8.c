@@ -1,5 +1,8 @@
 #include "support/utf8.h"
 
+#include <locale.h>
+#include <wchar.h>
+
 enum { REPLACEMENT_CHARACTER = 0xfffd };
 
 static size_t encoded_length(uint32_t code_point) {
@@ -48,4 +51,18 @@ const char *gk_printable(Arena *arena, const char *text) {
     while (*text)
         text += gk_append_printable(&buffer, text);
     return gk_buffer_text(&buffer);
+}
+
+size_t gk_display_width(const char *text) {
+    uint32_t code_point = 0;
+    if (gk_utf8_decode(text, &code_point) < 2)
+        return 1;
+    locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    if (!unicode)
+        return 1;
+    locale_t before = uselocale(unicode);
+    int width = wcwidth((wchar_t)code_point);
+    uselocale(before);
+    freelocale(unicode);
+    return width < 0 ? 1 : (size_t)width;
 }

@@ -13,6 +13,9 @@ void gk_append_utf8(Buffer *buffer, uint32_t code_point);
 size_t gk_append_printable(Buffer *buffer, const char *text);
 const char *gk_printable(Arena *arena, const char *text);
 
+/* The cells that a terminal gives the character at `text`: 0, 1 or 2. */
+size_t gk_display_width(const char *text);
+
 static inline bool gk_is_continuation_byte(char byte) {
     return ((unsigned char)byte & 0xc0) == 0x80;
 }

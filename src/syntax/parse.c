@@ -16,6 +16,14 @@ static bool check_encoding(const Source *source, Diagnostics *diagnostics) {
     return !nul;
 }
 
+/* A '}' too many has closed a function early, if the rest of its ops lie at the top level. */
+static bool has_spilled_ops(const Module *module) {
+    const Op *op = module->body->first;
+    while (op && gk_info(op)->rule == RULE_TOP_LEVEL && (op->code != OP_MODULE || !op->next))
+        op = op->next;
+    return op != NULL;
+}
+
 bool gk_parse(Module *module, Diagnostics *diagnostics) {
     if (!check_encoding(module->source, diagnostics))
         return false;
@@ -30,5 +38,6 @@ bool gk_parse(Module *module, Diagnostics *diagnostics) {
                      .text = module->source->text,
                      .suspect_brace = GK_NOWHERE,
                      .resumed_at = UINT32_MAX};
-    return gk_yyparse(&reader) == 0 && !reader.is_lost;
+    return gk_yyparse(&reader) == 0 && !reader.is_lost &&
+           !(reader.has_stray_brace && has_spilled_ops(module));
 }

@@ -64,6 +64,7 @@ typedef struct {
     Span suspect_brace; /* The first that was closed by one further left. */
     uint32_t resumed_at;
     uint32_t resumptions; /* At that one place. */
+    bool has_stray_brace;
     bool is_lost;
 
     /* The actions'. */
@@ -79,6 +80,11 @@ typedef struct {
 Token gk_scan(Reader *reader);
 /* Whether the text at `offset` can only be the start of an op. */
 bool gk_starts_op(const Reader *reader, uint32_t offset);
+
+bool gk_starts_labelled_region(const Reader *reader, uint32_t offset);
+
+/* advice.c: the end of the message for an unexpected token, which may be empty. */
+const char *gk_advise(Reader *reader, const char *expected);
 
 /* tokens.c */
 int gk_yylex(SemanticValue *value, Span *span, Reader *reader);

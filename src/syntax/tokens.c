@@ -16,10 +16,7 @@ static Token too_deep(Reader *reader, Token token, const char *what, int limit) 
 }
 
 static Token close_brace(Reader *reader, Token token) {
-    if (reader->braces.count == 0) {
-        gk_error(reader->diagnostics, token.span, "this '}' closes no '{'");
-        return give_up(reader);
-    }
+
     Brace opening = reader->braces.items[--reader->braces.count];
     if (token.starts_line && reader->indent < opening.indent &&
         !gk_is_located(reader->suspect_brace))
@@ -42,10 +39,29 @@ static Token end_of_file(Reader *reader, Token token) {
     return give_up(reader);
 }
 
+/* Reports a token that is best read as if it were not there. */
+static bool is_surplus(Reader *reader, const Token *token) {
+    if (token->kind == TOK_CLOSE_BRACE && reader->braces.count == 0) {
+        gk_error(reader->diagnostics, token->span, "this '}' closes no '{'");
+        reader->has_stray_brace = true;
+        reader->offset +=
+            reader->current.kind == TOK_SEMICOLON && reader->text[reader->offset] == ';';
+        return true;
+    }
+    if (token->kind != TOK_SEMICOLON || reader->current.kind != TOK_CLOSE_BRACE ||
+        !gk_starts_labelled_region(reader, token->span.end))
+        return false;
+    gk_error(reader->diagnostics, token->span,
+             "this ';' ends the op before its 'else' or 'do' region; remove it");
+    return true;
+}
+
 static Token scan(Reader *reader) {
     if (reader->is_lost)
         return give_up(reader);
     Token token = gk_scan(reader);
+    while (is_surplus(reader, &token))
+        token = gk_scan(reader);
     switch (token.kind) {
     case TOK_OPEN_BRACE:
         if (reader->braces.count == GK_MAX_REGION_DEPTH)
@@ -160,30 +176,24 @@ static const char *describe(Reader *reader, const Token *token) {
                      reader->text + token->span.begin, length > LONGEST_QUOTE ? "..." : "");
 }
 
-/* Advice for the habits of other languages. */
-static const char *advise(Reader *reader, const char *expected) {
-    const Token *token = &reader->current;
-    const Token *word = token->kind == TOK_NAME && strcmp(expected, "an op") == 0 ? token
-                        : strcmp(expected, "'=' or ','") == 0 ? &reader->previous
-                                                              : NULL;
-    if (word) {
-        const char *name = gk_format(reader->arena, "gk.%s", word->value.name->text);
-        if (gk_name(reader->module, name, strlen(name))->opcode != OP_INVALID)
-            return gk_format(reader->arena, "; did you mean '%s'?", name);
-    }
-    bool is_in_operands = reader->previous.kind == TOK_COMMA || reader->previous.kind == TOK_OP ||
-                          reader->previous.kind == TOK_OPEN_BRACKET;
-    if (is_in_operands && (token->kind == TOK_OP || token->kind == TOK_OPEN_PARENTHESIS))
-        return "; ops do not nest, so name each result first";
-    if (token->kind == TOK_LITERAL && reader->text[token->span.begin] > '9')
-        return "; that word is a literal";
-    return "";
+/* A string that lacks its closing quote ends at the opening one of the next. */
+static bool follows_runaway_string(const Reader *reader) {
+    Span string = reader->previous.span;
+    return reader->previous.kind == TOK_STRING && reader->current.span.begin == string.end &&
+           memchr(reader->text + string.begin, '\n', string.end - string.begin);
 }
 
 void gk_unexpected(Reader *reader, const char *expected) {
     const Token *token = &reader->current;
+    if (follows_runaway_string(reader)) {
+        Span string = reader->previous.span;
+        gk_error(reader->diagnostics, (Span){string.begin, string.begin + 1},
+                 "this string seems to have no closing '\"'");
+        gk_note(reader->diagnostics, (Span){string.end - 1, string.end}, "it goes on up to here");
+        reader->is_lost = true;
+    }
     if (!reader->is_lost && token->span.begin != reader->resumed_at)
         gk_error(reader->diagnostics, token->span, "expected %s, found %s%s", expected,
-                 describe(reader, token), advise(reader, expected));
+                 describe(reader, token), gk_advise(reader, expected));
     recover(reader);
 }

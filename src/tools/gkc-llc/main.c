@@ -78,6 +78,11 @@ static void change_linkage(LLVMModuleRef module, LLVMLinkage from, LLVMLinkage t
             LLVMSetLinkage(next, to);
 }
 
+static void refuse_libdevice(LLVMDiagnosticInfoRef diagnostic, void *path) {
+    if (LLVMGetDiagInfoSeverity(diagnostic) == LLVMDSError)
+        fail(path, LLVMGetDiagInfoDescription(diagnostic));
+}
+
 /* Reading all of libdevice would take longer than everything else together. Its functions are read
  * lazily, and the linker takes one of this linkage only when it is called. */
 static void link_libdevice(LLVMContextRef context, LLVMModuleRef module, const char *path) {
@@ -86,6 +91,7 @@ static void link_libdevice(LLVMContextRef context, LLVMModuleRef module, const c
     char *message = NULL;
     if (LLVMCreateMemoryBufferWithContentsOfFile(path, &bitcode, &message))
         fail(path, message);
+    LLVMContextSetDiagnosticHandler(context, refuse_libdevice, (void *)path);
     if (LLVMGetBitcodeModuleInContext2(context, bitcode, &library))
         fail(path, "not LLVM bitcode");
     LLVMSetTarget(library, LLVMGetTarget(module));
@@ -94,6 +100,7 @@ static void link_libdevice(LLVMContextRef context, LLVMModuleRef module, const c
     if (LLVMLinkModules2(module, library))
         fail(path, "cannot be linked");
     change_linkage(module, LLVMLinkOnceODRLinkage, LLVMInternalLinkage);
+    LLVMContextSetDiagnosticHandler(context, NULL, NULL);
 }
 
 static LLVMTargetMachineRef create_machine(LLVMModuleRef module, const Options *options) {

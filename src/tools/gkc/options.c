@@ -210,6 +210,8 @@ static void choose_files(Parser *parser) {
         gk_error(parser->diagnostics, GK_NOWHERE, "no input file; see gkc --help");
     if (!options->input)
         options->input = "-";
+    if (parser->only_verifies && (options->output || parser->emit >= 0))
+        gk_warning(parser->diagnostics, GK_NOWHERE, "nothing is written with --verify");
     if (parser->only_verifies)
         options->output = NULL;
     else if (!parser->diagnostics->error_count)

@@ -1,0 +1,153 @@
+"""Writes a module that applies one group of ops to every type that they allow.
+
+usage: matrix.py GROUP CAPABILITY
+"""
+
+import itertools
+import sys
+from collections.abc import Callable, Iterator
+
+INTEGERS = [f"{sign}{bits}" for sign in "iu" for bits in (8, 16, 32, 64)]
+FLOATS = ["f16", "bf16", "f32", "f64"]
+NUMBERS = INTEGERS + FLOATS
+SCALARS = NUMBERS + ["bool"]
+POINTERS = [f"ptr<f32, {space}>" for space in ("global", "shared", "constant", "local", "generic")]
+AGGREGATES = ["array<bool, 3>", "array<vec<f16, 3>, 20>",
+              "struct<u8, f64, ptr<u8, shared>, vec<bool, 4>, array<i16, 3>>"]
+MATH = ("sqrt rsqrt floor ceil round trunc exp exp2 log log2 log10 sin cos tan asin acos atan "
+        "sinh cosh tanh erf").split()
+
+# An op's text, with A, B and C for its operands; their types; its result's type, if it has one.
+Case = tuple[str, list[str], str]
+
+
+def shapes(scalars: list[str], lanes: tuple[int, ...] = (2, 3)) -> list[str]:
+    return scalars + [f"vec<{scalar}, {count}>" for scalar in scalars for count in lanes]
+
+
+def with_lane(shape: str, lane: str) -> str:
+    return f"vec<{lane},{shape.split(',')[1]}" if shape.startswith("vec") else lane
+
+
+def uniform(ops: str, arity: int, types: list[str]) -> Iterator[Case]:
+    for op, kind in itertools.product(ops.split(), types):
+        name, _, attribute = op.partition(":")
+        text = f"gk.{name} {', '.join('ABC'[:arity])}" + (f" <{attribute}>" if attribute else "")
+        yield text, [kind] * arity, kind
+
+
+def arithmetic(_: int) -> Iterator[Case]:
+    yield from uniform("add sub mul div rem min max", 2, shapes(INTEGERS))
+    yield from uniform("add sub mul div div:approx min max copysign", 2, shapes(FLOATS, (2, 3, 8)))
+    yield from uniform("neg abs", 1, shapes(NUMBERS))
+    yield from uniform("fma", 3, shapes(NUMBERS))
+    yield from uniform("mul_hi add:nowrap", 2, shapes(INTEGERS))
+
+
+def bits(_: int) -> Iterator[Case]:
+    yield from uniform("and or xor", 2, shapes(INTEGERS + ["bool"]))
+    yield from uniform("not", 1, shapes(INTEGERS + ["bool"]))
+    yield from uniform("popcount clz ctz bit_reverse", 1, shapes(INTEGERS, (2, 4)))
+    for op, kind in itertools.product("shl shr sar rotl rotr".split(), shapes(INTEGERS[:4], (4,))):
+        for count in ("u8", "i32", with_lane(kind, "u64")):
+            yield f"gk.{op} A, B", [kind, count], kind
+
+
+def math(_: int) -> Iterator[Case]:
+    types = FLOATS + ["vec<f16, 2>"]
+    yield from uniform(" ".join(MATH), 1, types)
+    yield from uniform(" ".join(f"{op}:approx" for op in MATH), 1, ["bf16", "f32"])
+    yield from uniform("pow pow:approx atan2 rem", 2, types)
+
+
+def comparisons(_: int) -> Iterator[Case]:
+    for kind in shapes(SCALARS, (2, 4)) + POINTERS:
+        for op in ("eq", "ne", "lt", "ge"):
+            yield f"gk.{op} A, B", [kind] * 2, with_lane(kind, "bool")
+        yield "gk.select A, B, C", [with_lane(kind, "bool"), kind, kind], kind
+    for kind in shapes(SCALARS, (3,)) + AGGREGATES:
+        yield "gk.select A, B, C", ["bool", kind, kind], kind
+
+
+def casts(_: int) -> Iterator[Case]:
+    for source, lane in itertools.product(shapes(SCALARS, (2,)), SCALARS):
+        yield f"gk.cast A : {with_lane(source, lane)}", [source], with_lane(source, lane)
+    for pointer in POINTERS:
+        for op, other in (("cast", POINTERS[-1]), ("bitcast", "u64")):
+            yield f"gk.{op} A : {other}", [pointer], other
+            yield f"gk.{op} A : {pointer}", [other], pointer
+    same_size = ["f64", "i64", "vec<u8, 8>", "vec<bf16, 4>", "vec<f32, 2>"]
+    for source, kind in itertools.permutations(same_size, 2):
+        yield f"gk.bitcast A : {kind}", [source], kind
+
+
+def memory(_: int) -> Iterator[Case]:
+    for kind in shapes(SCALARS, (1, 3, 8)) + POINTERS + AGGREGATES:
+        for space, hint in (("shared", "<volatile>"), ("generic", "<align = 1>"), ("local", "")):
+            yield f"gk.load A[B] {hint}", [f"ptr<{kind}, {space}>", "i16"], kind
+            yield f"gk.store A, B {hint}", [f"ptr<{kind}, {space}>", kind], ""
+        yield "gk.load A <volatile>", [f"ptr<{kind}, constant>"], kind
+    for member, count in itertools.product(["bool", "u8", "bf16", "f64"], (3, 4, 32)):
+        for kind in (f"vec<{member}, {count}>", f"array<{member}, {count}>"):
+            yield "gk.extract A, B", [kind, "u8"], member
+            yield "gk.insert A, B, C", [kind, "i64", member], kind
+            yield f"gk.splat A : {kind}", [member], kind
+
+
+def warps(_: int) -> Iterator[Case]:
+    for kind in shapes(SCALARS) + POINTERS:
+        yield "gk.shuffle A, B <up, width = 8>", [kind, "u32"], kind
+    for kind in SCALARS + POINTERS:
+        yield "gk.match A, B", [kind, "u32"], "u32"
+
+
+def atomics(capability: int) -> Iterator[Case]:
+    anything = SCALARS + POINTERS[:2]
+    allowed = {"add": NUMBERS, "sub": NUMBERS, "min": NUMBERS, "max": NUMBERS, "and": INTEGERS,
+               "or": INTEGERS[:4], "xor": ["bool", "u32"], "exchange": anything, "cas": anything,
+               "load": anything, "store": anything}
+    scope = "cluster" if capability >= 90 else "block"
+    forms = [("global", ""), ("shared", f"<scope = {scope}>"),
+             ("generic", "<scope = system, order = seq_cst>")]
+    for (op, types), (space, attributes) in itertools.product(allowed.items(), forms):
+        arity = {"load": 1, "cas": 3}.get(op, 2)
+        for kind in types:
+            yield (f"gk.atomic_{op} {', '.join('ABC'[:arity])} {attributes}",
+                   [f"ptr<{kind}, {space}>"] + [kind] * (arity - 1), "" if op == "store" else kind)
+
+
+def inline_ptx(_: int) -> Iterator[Case]:
+    for kind in shapes(SCALARS) + POINTERS + AGGREGATES:
+        yield f'cuda.inline_ptx "// $0 $1" : {kind} : A', [kind], kind
+
+
+GROUPS: dict[str, Callable[[int], Iterator[Case]]] = {
+    group.__name__: group
+    for group in (arithmetic, bits, math, comparisons, casts, memory, warps, atomics, inline_ptx)}
+
+
+def write_case(index: int, case: Case) -> None:
+    """Operands come from memory and the result goes there, so that nothing folds away."""
+    text, operands, result = case
+    for position, kind in enumerate([*operands, result or "u8"]):
+        name = f"{'ABCD'[position]}{index}"
+        print(f"  at{name} = gk.gep memory, {(index * 4 + position) * 256};")
+        print(f"  p{name} = gk.bitcast at{name} : ptr<{kind}>;")
+        if position < len(operands):
+            print(f"  {name} = gk.load p{name};")
+            text = text.replace("ABC"[position], name)
+    print(f"  r{index} = {text};\n  gk.store p{name}, r{index};" if result else f"  {text};")
+
+
+def main() -> None:
+    cases = list(GROUPS[sys.argv[1]](int(sys.argv[2])))
+    cases_per_kernel = 16
+    for first in range(0, len(cases), cases_per_kernel):
+        print(f"gk.kernel @k{first} {{\n^entry(memory: ptr<u8>):")
+        for index, case in enumerate(cases[first:first + cases_per_kernel]):
+            write_case(index, case)
+        print("};")
+
+
+if __name__ == "__main__":
+    main()
