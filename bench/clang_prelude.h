@@ -12,17 +12,33 @@
 
 #include <__clang_cuda_builtin_vars.h>
 
-struct __align__(8) float2 { float x, y; };
-struct __align__(16) float4 { float x, y, z, w; };
-struct __align__(8) uint2 { unsigned x, y; };
-struct __align__(16) uint4 { unsigned x, y, z, w; };
+struct __align__(8) float2 {
+    float x, y;
+};
+struct __align__(16) float4 {
+    float x, y, z, w;
+};
+struct __align__(8) uint2 {
+    unsigned x, y;
+};
+struct __align__(16) uint4 {
+    unsigned x, y, z, w;
+};
 
 #define INTRINSIC static __device__ __forceinline__
 
-INTRINSIC int min(int a, int b) { return a < b ? a : b; }
-INTRINSIC int max(int a, int b) { return a > b ? a : b; }
-INTRINSIC unsigned __umulhi(unsigned a, unsigned b) { return __nvvm_mulhi_ui(a, b); }
-INTRINSIC float __uint_as_float(unsigned bits) { return __builtin_bit_cast(float, bits); }
+INTRINSIC int min(int a, int b) {
+    return a < b ? a : b;
+}
+INTRINSIC int max(int a, int b) {
+    return a > b ? a : b;
+}
+INTRINSIC unsigned __umulhi(unsigned a, unsigned b) {
+    return __nvvm_mulhi_ui(a, b);
+}
+INTRINSIC float __uint_as_float(unsigned bits) {
+    return __builtin_bit_cast(float, bits);
+}
 
 // These are single instructions, so a twin that needs no more is spared the linking of libdevice.
 #define fmaxf __builtin_fmaxf
@@ -42,8 +58,7 @@ __device__ float tanhf(float) asm("__nv_tanhf");
 
 // The last operand packs the segment mask above the lane at which a segment ends.
 #define SHUFFLE(name, type, builtin, end)                                                          \
-    INTRINSIC type name(unsigned members, type value, unsigned lane, int width = 32)               \
-    {                                                                                              \
+    INTRINSIC type name(unsigned members, type value, unsigned lane, int width = 32) {             \
         return builtin(members, value, lane, (32 - width) << 8 | end);                             \
     }
 SHUFFLE(__shfl_sync, unsigned, __nvvm_shfl_sync_idx_i32, 31)
@@ -51,13 +66,15 @@ SHUFFLE(__shfl_up_sync, unsigned, __nvvm_shfl_sync_up_i32, 0)
 SHUFFLE(__shfl_down_sync, float, __nvvm_shfl_sync_down_f32, 31)
 SHUFFLE(__shfl_xor_sync, float, __nvvm_shfl_sync_bfly_f32, 31)
 
-INTRINSIC float atomicAdd(float *at, float value) { return __nvvm_atom_add_gen_f(at, value); }
-INTRINSIC int atomicAdd(int *at, int value) { return __nvvm_atom_add_gen_i(at, value); }
-INTRINSIC unsigned atomicAdd(unsigned *at, unsigned value)
-{
+INTRINSIC float atomicAdd(float *at, float value) {
+    return __nvvm_atom_add_gen_f(at, value);
+}
+INTRINSIC int atomicAdd(int *at, int value) {
+    return __nvvm_atom_add_gen_i(at, value);
+}
+INTRINSIC unsigned atomicAdd(unsigned *at, unsigned value) {
     return __nvvm_atom_add_gen_i((int *)at, value);
 }
-INTRINSIC int atomicCAS(int *at, int expected, int desired)
-{
+INTRINSIC int atomicCAS(int *at, int expected, int desired) {
     return __nvvm_atom_cas_gen_i(at, expected, desired);
 }

@@ -3,29 +3,25 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static _Noreturn void fail(const char *subject, const char *problem)
-{
+static _Noreturn void fail(const char *subject, const char *problem) {
     fprintf(stderr, "nvrtc-compile: %s: %s\n", subject, problem);
     exit(EXIT_FAILURE);
 }
 
-static void check(nvrtcResult result)
-{
+static void check(nvrtcResult result) {
     if (result != NVRTC_SUCCESS)
         fail("NVRTC", nvrtcGetErrorString(result));
 }
 
 // The extra zero byte ends the buffer when it holds text.
-static char *allocate(size_t size)
-{
+static char *allocate(size_t size) {
     char *bytes = calloc(size + 1, 1);
     if (!bytes)
         fail("calloc", "out of memory");
     return bytes;
 }
 
-static char *read_source(const char *path)
-{
+static char *read_source(const char *path) {
     FILE *file = fopen(path, "rb");
     long size = file && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
     if (size < 0)
@@ -38,8 +34,7 @@ static char *read_source(const char *path)
     return text;
 }
 
-static void print_log(nvrtcProgram program)
-{
+static void print_log(nvrtcProgram program) {
     size_t size;
     check(nvrtcGetProgramLogSize(program, &size));
     char *log = allocate(size);
@@ -48,8 +43,7 @@ static void print_log(nvrtcProgram program)
     free(log);
 }
 
-static void write_cubin(nvrtcProgram program, const char *path)
-{
+static void write_cubin(nvrtcProgram program, const char *path) {
     size_t size;
     check(nvrtcGetCUBINSize(program, &size));
     char *cubin = allocate(size);
@@ -60,8 +54,7 @@ static void write_cubin(nvrtcProgram program, const char *path)
     free(cubin);
 }
 
-int main(int argument_count, char **arguments)
-{
+int main(int argument_count, char **arguments) {
     if (argument_count != 4) {
         fputs("usage: nvrtc-compile FILE.cu ARCH OUT.cubin\n", stderr);
         return 2;

@@ -15,13 +15,13 @@ static const char optimizing_passes[] =
     "loop-mssa(loop-rotate,licm,indvars,loop-deletion),loop(loop-unroll-full),sroa,"
     /* The second round is for loops of a known length; see codegen/metadata.c. */
     "loop-unroll<O3>,loop-unroll<O3;no-runtime>,"
-    "sroa,early-cse<memssa>,infer-alignment," INSTCOMBINE ",simplifycfg)";
+    "sroa,gvn,infer-alignment," INSTCOMBINE ",simplifycfg)";
 
 const char *gk_pass_list(const BackEnd *back_end) {
     return back_end->options->optimization ? optimizing_passes : required_passes;
 }
 
-/* Its top level only adds two rounds of GVN, which find nothing that ptxas does not. */
+/* Its top level only adds two more rounds of GVN. */
 const char *gk_code_generator_level(const BackEnd *back_end) {
     return back_end->options->optimization ? "-O2" : "-O0";
 }

@@ -93,8 +93,8 @@ static int spawn(Runner *runner, const Process *process, int input, char *const 
 
 bool gk_start(Runner *runner, Process *process, int input) {
     process->start_error = errno;
-    GK_PUSH(runner->arena, &runner->commands, process->arguments);
     GK_PUSH(runner->arena, &process->arguments, NULL);
+    GK_PUSH(runner->arena, &runner->commands, process->arguments.items);
     process->slot = runner->children[0] != 0;
     if (input < 0)
         return false;

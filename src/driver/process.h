@@ -16,7 +16,7 @@ typedef struct {
     Diagnostics *diagnostics;
     volatile sig_atomic_t children[GK_MAX_CHILDREN]; /* Process ids, or 0. */
     GK_LIST(int) descriptors;
-    GK_LIST(Arguments) commands; /* All that were started. */
+    GK_LIST(const char **) commands; /* All that were started, each ending with NULL. */
 } Runner;
 
 typedef struct {

@@ -7,6 +7,9 @@ static Value *step(Lowering *lowering, Value *pointer, const Type *element, cons
     Value *count = gk_emit_resize(lowering, gk_operand(lowering, index),
                                   gk_integer_type(lowering->types, pointer->type->bits),
                                   gk_is_signed(gk_operand_type(index)));
+    /* Only the size matters, and a struct's spelling may be long. */
+    if (gk_is_aggregate(element))
+        element = gk_array_type(lowering->types, lowering->types->i8, element->size);
     /* Not `inbounds`: an address may leave its object, as long as it is not used there. */
     return gk_emit_gep(lowering, element->in_memory, VALUES(pointer, count));
 }

@@ -6,7 +6,7 @@
 enum { MOST_CANDIDATES = 2000 };
 
 typedef struct {
-    Name *name;
+    Value *value;
     Value *hidden;
 } Binding;
 
@@ -41,7 +41,7 @@ static void bind(Resolver *resolver, Value *value) {
         gk_error(diagnostics, value->span, "'%s' hides a value of an enclosing region", name->text);
         gk_note(diagnostics, other->span, "the outer '%s' is defined here", name->text);
     }
-    GK_PUSH(resolver->checker->arena, &resolver->bindings, (Binding){name, other});
+    GK_PUSH(resolver->checker->arena, &resolver->bindings, (Binding){value, other});
     name->value = value;
     name->is_in_scope = true;
 }
@@ -54,14 +54,30 @@ static void bind_all(Resolver *resolver, ValueList values) {
 static void unbind(Resolver *resolver, uint32_t kept) {
     while (resolver->bindings.count > kept) {
         Binding binding = resolver->bindings.items[--resolver->bindings.count];
-        binding.name->is_in_scope = binding.hidden != NULL;
+        binding.value->name->is_in_scope = binding.hidden != NULL;
         if (binding.hidden)
-            binding.name->value = binding.hidden;
+            binding.value->name->value = binding.hidden;
     }
 }
 
 static bool is_worth_reporting(const Checker *checker, const Name *name) {
     return !name->is_suspect && !gk_diagnostics_are_full(checker->diagnostics);
+}
+
+/* The current region's bindings are the last, and in the order of the text. */
+static uint32_t count_bindings_before(const Resolver *resolver, Span place) {
+    const Region *region = resolver->op->parent->parent;
+    uint32_t low = 0;
+    uint32_t high = resolver->bindings.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        const Value *value = resolver->bindings.items[middle].value;
+        if (value->block->parent == region && value->span.begin > place.begin)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
 }
 
 static void report_undefined_value(Resolver *resolver, const Operand *operand) {
@@ -78,13 +94,12 @@ static void report_undefined_value(Resolver *resolver, const Operand *operand) {
         return;
     }
     Speller speller = gk_speller(name->text);
-    for (uint32_t i = resolver->bindings.count, tried = 0; i-- > 0 && tried < MOST_CANDIDATES;) {
-        const Name *candidate = resolver->bindings.items[i].name;
-        if (candidate->value->span.begin > operand->span.begin ||
-            candidate->value->op == resolver->op)
-            continue;
-        gk_speller_offer(&speller, candidate->text);
-        tried++;
+    uint32_t end = count_bindings_before(resolver, operand->span);
+    for (uint32_t i = 0; i < end && i < MOST_CANDIDATES; i++) {
+        const Name *candidate = resolver->bindings.items[end - 1 - i].value->name;
+        if (candidate->value->span.begin < operand->span.begin &&
+            candidate->value->op != resolver->op)
+            gk_speller_offer(&speller, candidate->text);
     }
     if (!speller.best && name->symbol)
         speller.best = gk_format(checker->arena, "@%s", name->text);

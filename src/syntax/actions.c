@@ -135,6 +135,9 @@ Op *gk_parse_broken_op(Reader *reader, Span span) {
 }
 
 Op *gk_parse_region(Op *op, Name *label, Span label_span, Region *region) {
+    /* No op has three regions, so the third is reported, and any more are not worth keeping. */
+    if (op->regions && op->regions->next && op->regions->next->next)
+        return op;
     region->label = label;
     if (label)
         region->span = label_span;

@@ -192,8 +192,11 @@ void gk_unexpected(Reader *reader, const char *expected) {
         gk_note(reader->diagnostics, (Span){string.end - 1, string.end}, "it goes on up to here");
         reader->is_lost = true;
     }
+    const char *advice = gk_advise(reader, expected);
+    if (token->kind == TOK_OP && strchr(expected, ';') && !*advice)
+        expected = "';' between ops";
     if (!reader->is_lost && token->span.begin != reader->resumed_at)
         gk_error(reader->diagnostics, token->span, "expected %s, found %s%s", expected,
-                 describe(reader, token), gk_advise(reader, expected));
+                 describe(reader, token), advice);
     recover(reader);
 }

@@ -53,10 +53,9 @@ static void append_quoted(Buffer *out, const char *word) {
 
 static void append_commands(Buffer *out, const Runner *runner) {
     for (uint32_t i = 0; i < runner->commands.count; i++) {
-        const Arguments *command = &runner->commands.items[i];
-        for (uint32_t j = 0; j < command->count; j++) {
-            append_quoted(out, command->items[j]);
-            gk_append_char(out, j + 1 < command->count ? ' ' : '\n');
+        for (const char **word = runner->commands.items[i]; *word; word++) {
+            append_quoted(out, *word);
+            gk_append_char(out, word[1] ? ' ' : '\n');
         }
     }
 }

@@ -1,9 +1,11 @@
-"""Writes a module that applies one group of ops to every type that they allow.
+"""Writes a module that applies ops to every type that they allow.
 
-usage: matrix.py GROUP CAPABILITY
+usage: matrix.py GROUP CAPABILITY       each case of one group, alone
+       matrix.py chains CAPABILITY SEED cases of all groups at random, feeding each other
 """
 
 import itertools
+import random
 import sys
 from collections.abc import Callable, Iterator
 
@@ -16,6 +18,10 @@ AGGREGATES = ["array<bool, 3>", "array<vec<f16, 3>, 20>",
               "struct<u8, f64, ptr<u8, shared>, vec<bool, 4>, array<i16, 3>>"]
 MATH = ("sqrt rsqrt floor ceil round trunc exp exp2 log log2 log10 sin cos tan asin acos atan "
         "sinh cosh tanh erf").split()
+CONSTANTS = ["0", "1", "7", "31", "32", "0x7f", "0xff"]
+MEMBER_OPS = ("gk.extract", "gk.insert")
+CASES_PER_KERNEL = 16
+CHAINS = 40
 
 # An op's text, with A, B and C for its operands; their types; its result's type, if it has one.
 Case = tuple[str, list[str], str]
@@ -126,27 +132,69 @@ GROUPS: dict[str, Callable[[int], Iterator[Case]]] = {
     for group in (arithmetic, bits, math, comparisons, casts, memory, warps, atomics, inline_ptx)}
 
 
-def write_case(index: int, case: Case) -> None:
-    """Operands come from memory and the result goes there, so that nothing folds away."""
+def place(name: str, kind: str, slot: int) -> str:
+    print(f"  at{name} = gk.gep memory, {slot * 256};")
+    print(f"  p{name} = gk.bitcast at{name} : ptr<{kind}>;")
+    return f"p{name}"
+
+
+def write_case(index: int, case: Case, reuse: Callable[[str], str | None]) -> None:
+    """Operands come from `reuse` or memory and the result goes to memory, so little folds away."""
     text, operands, result = case
-    for position, kind in enumerate([*operands, result or "u8"]):
-        name = f"{'ABCD'[position]}{index}"
-        print(f"  at{name} = gk.gep memory, {(index * 4 + position) * 256};")
-        print(f"  p{name} = gk.bitcast at{name} : ptr<{kind}>;")
-        if position < len(operands):
-            print(f"  {name} = gk.load p{name};")
-            text = text.replace("ABC"[position], name)
-    print(f"  r{index} = {text};\n  gk.store p{name}, r{index};" if result else f"  {text};")
+    for position, kind in enumerate(operands):
+        name = reuse(kind)
+        if not name:
+            name = f"x{position}_{index}"
+            print(f"  {name} = gk.load {place(name, kind, index * 4 + position)};")
+        text = text.replace("ABC"[position], name)
+    if result:
+        print(f"  r{index} = {text};")
+        print(f"  gk.store {place(f'r{index}', result, index * 4 + 3)}, r{index};")
+    else:
+        print(f"  {text};")
+
+
+def write_each(cases: list[Case]) -> None:
+    for first in range(0, len(cases), CASES_PER_KERNEL):
+        print(f"gk.kernel @k{first} {{\n^entry(memory: ptr<u8>):")
+        for index, case in enumerate(cases[first:first + CASES_PER_KERNEL]):
+            write_case(index, case, lambda _: None)
+        print("};")
+
+
+def write_chain(name: str, cases: list[Case], chooser: random.Random) -> None:
+    """Each op takes the type that the one before gave, so that LLVM meets ops in combination."""
+    values: dict[str, list[str]] = {}
+    constants = itertools.count()
+
+    def reuse(kind: str) -> str | None:
+        is_number = kind.removeprefix("vec<").split(",")[0] in NUMBERS
+        if is_number and chooser.random() < 0.2:
+            constant = f"c{next(constants)}"
+            print(f"  {constant} = gk.const {chooser.choice(CONSTANTS)} : {kind};")
+            return constant
+        return chooser.choice(values[kind][-2:]) if kind in values else None
+
+    print(f"gk.kernel @{name} {{\n^entry(memory: ptr<u8>):")
+    latest = ""
+    for index in range(CASES_PER_KERNEL):
+        case = chooser.choice([case for case in cases if latest in case[1]] or cases)
+        # A constant index must be in range.
+        write_case(index, case, (lambda _: None) if case[0].startswith(MEMBER_OPS) else reuse)
+        latest = case[2]
+        values.setdefault(latest, []).append(f"r{index}")
+    print("};")
 
 
 def main() -> None:
-    cases = list(GROUPS[sys.argv[1]](int(sys.argv[2])))
-    cases_per_kernel = 16
-    for first in range(0, len(cases), cases_per_kernel):
-        print(f"gk.kernel @k{first} {{\n^entry(memory: ptr<u8>):")
-        for index, case in enumerate(cases[first:first + cases_per_kernel]):
-            write_case(index, case)
-        print("};")
+    group, capability = sys.argv[1], int(sys.argv[2])
+    if group != "chains":
+        write_each(list(GROUPS[group](capability)))
+        return
+    chooser = random.Random(int(sys.argv[3]))
+    cases = [case for cases_of in GROUPS.values() for case in cases_of(capability)]
+    for number in range(CHAINS):
+        write_chain(f"k{number}", cases, chooser)
 
 
 if __name__ == "__main__":
