@@ -24,9 +24,8 @@ static char *allocate(size_t size) {
 static char *read_source(const char *path) {
     FILE *file = fopen(path, "rb");
     long size = file && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
-    if (size < 0)
+    if (size < 0 || fseek(file, 0, SEEK_SET) != 0)
         fail(path, "cannot open");
-    rewind(file);
     char *text = allocate((size_t)size);
     if (fread(text, 1, (size_t)size, file) != (size_t)size)
         fail(path, "cannot read");

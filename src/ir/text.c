@@ -16,7 +16,7 @@ static size_t decode(Buffer *out, const char *text) {
         gk_append_char(out, text[0]);
         return 1;
     }
-    const char *letter = memchr(letters, text[1], strlen(letters));
+    const char *letter = text[1] ? strchr(letters, text[1]) : NULL;
     if (letter) {
         gk_append_char(out, meanings[letter - letters]);
         return 2;

@@ -67,6 +67,15 @@ static void declare_external(Checker *checker, Symbol *function, const Attribute
         function->parameters.items[i] = terms.items[i].type;
 }
 
+static bool declare_results(Checker *checker, Symbol *function) {
+    const Op *op = function->op;
+    function->results = op->written->list;
+    for (uint32_t i = 0; op->regions && i < function->results.count; i++)
+        if (!gk_check_value_size(checker, function->results.items[i], op->written->span))
+            return false;
+    return true;
+}
+
 static void check_function_attributes(Checker *checker, const Op *op, const Attribute *params) {
     const Attribute *noinline = gk_attribute(op->attributes, ATTRIBUTE_NOINLINE);
     if (noinline && gk_attribute(op->attributes, ATTRIBUTE_INLINE))
@@ -85,11 +94,8 @@ bool gk_check_signature(Checker *checker, Symbol *function) {
     if (op->written && op->code == OP_KERNEL)
         return FAIL(checker, op->written->span,
                     "a kernel returns nothing; store its results through a pointer");
-    if (op->written)
-        function->results = op->written->list;
-    for (uint32_t i = 0; op->regions && i < function->results.count; i++)
-        if (!gk_check_value_size(checker, function->results.items[i], op->written->span))
-            return false;
+    if (op->written && !declare_results(checker, function))
+        return false;
     if (!op->regions) {
         declare_external(checker, function, params);
         return true;

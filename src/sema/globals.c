@@ -1,6 +1,8 @@
 /* Global variables, and their initial bytes. */
 #include "sema/checker.h"
 
+#include <assert.h>
+
 typedef struct {
     Checker *checker;
     GK_LIST(const Term *) literals;
@@ -40,13 +42,14 @@ static void fill(Initializer *initializer, const Type *type, uint64_t offset) {
 /* Also settles the count, if none was given. */
 static void initialize(Checker *checker, Symbol *global, const Attribute *init, uint64_t *count) {
     const Type *type = global->pointer->element;
+    assert(type->scalar_count > 0);
     Initializer initializer = {.checker = checker};
     if (!flatten(&initializer, &init->value))
         return;
     uint64_t given = initializer.literals.count;
     if (*count == 0)
-        *count = given < type->scalar_count ? 1 : given / type->scalar_count;
-    if (given != *count * type->scalar_count) {
+        *count = given <= type->scalar_count ? 1 : given / type->scalar_count;
+    if (given == 0 || given != *count * type->scalar_count) {
         gk_error(checker->diagnostics, init->value.span,
                  "'init' has %" PRIu64 " value%s, but '@%s' holds %" PRIu64, given,
                  gk_plural(given), global->name->text, *count * type->scalar_count);

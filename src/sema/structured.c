@@ -112,12 +112,12 @@ static void infer_from_yields(Checker *checker, Value *result, uint32_t index, c
 bool gk_check_if(Checker *checker, Op *op) {
     bool is_right = gk_check_plain(checker, op);
     op->is_valid = !op->written || gk_give_results(checker, op, op->written->list);
+    if (op->results.count && !op->regions->next)
+        is_right = FAIL(checker, op->span, "'gk.if' has results, so it needs an 'else' region");
     for (const Region *region = op->regions; region; region = region->next)
         if (region->first->arguments.count)
             is_right =
                 FAIL(checker, region->first->span, "the regions of 'gk.if' take no arguments");
-    if (op->results.count && !op->regions->next)
-        is_right = FAIL(checker, op->span, "'gk.if' has results, so it needs an 'else' region");
     gk_check_regions(checker, op);
     if (!op->is_valid)
         return false;

@@ -15,7 +15,10 @@ int cuDeviceGet(int *device, int ordinal) {
 
 int cuDeviceGetAttribute(int *value, int attribute, int device) {
     (void)device;
-    int capability = atoi(getenv("CAPABILITY"));
+    const char *setting = getenv("CAPABILITY");
+    if (!setting)
+        return NO_DEVICE;
+    int capability = (int)strtol(setting, NULL, 10);
     *value = attribute == COMPUTE_CAPABILITY_MAJOR ? capability / 10 : capability % 10;
     return 0;
 }

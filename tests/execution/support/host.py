@@ -45,7 +45,8 @@ def lower(source: str, capability: int = 90) -> str:
 
 @cache
 def runtime() -> list[str]:
-    tool("clang", "-c", "-O1", *WARNINGS, SUPPORT / "runtime.c", SUPPORT / "library.c")
+    tool("clang", "-c", "-O1", "-D_GNU_SOURCE", *WARNINGS, SUPPORT / "runtime.c",
+         SUPPORT / "library.c")
     return ["runtime.o", "library.o"]
 
 

@@ -81,7 +81,7 @@ __bf16 fused_bf16(__bf16 a, __bf16 b, __bf16 c) {
 
 /* The rest of libdevice goes straight to the C library. */
 float rsqrtf(float value) {
-    return 1 / sqrt(value);
+    return 1 / sqrt((double)value);
 }
 
 double rsqrt(double value) {
@@ -90,7 +90,7 @@ double rsqrt(double value) {
 
 /* Takes an argument from a buffer in which each is aligned to its size. */
 #define TAKE(type, cursor)                                                                         \
-    (cursor += -(uintptr_t)cursor % sizeof(type) + sizeof(type), ((const type *)cursor)[-1])
+    ((cursor) += -(uintptr_t)(cursor) % sizeof(type) + sizeof(type), ((const type *)(cursor))[-1])
 
 static const char *print_argument(const char *directive, const char *cursor) {
     char conversion = directive[strlen(directive) - 1];

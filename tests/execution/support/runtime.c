@@ -5,7 +5,6 @@
  *   launch KERNEL GRID-X Y Z BLOCK-X Y Z    the parameters are at the start of memory
  *   fill GLOBAL SIZE                        copies from the start of memory
  * Shared, constant and local pointers have 32 bits, so everything lies below 4 GiB. */
-#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <stdbool.h>
@@ -61,7 +60,7 @@ static Extent place(unsigned number, Extent extent) {
         return value;                                                                              \
     }
 #define REGISTERS(name, extent)                                                                    \
-    REGISTER(name##_x, extent.x) REGISTER(name##_y, extent.y) REGISTER(name##_z, extent.z)
+    REGISTER(name##_x, (extent).x) REGISTER(name##_y, (extent).y) REGISTER(name##_z, (extent).z)
 
 REGISTERS(tid, place(thread_number, block))
 REGISTERS(ntid, block)
@@ -212,7 +211,8 @@ static void run_block(void) {
     for (unsigned i = 0; i < volume(block); i++) {
         ucontext_t *context = &threads[i].context;
         getcontext(context);
-        context->uc_stack = (stack_t){.ss_sp = stacks + i * STACK_BYTES, .ss_size = STACK_BYTES};
+        context->uc_stack =
+            (stack_t){.ss_sp = stacks + (size_t)i * STACK_BYTES, .ss_size = STACK_BYTES};
         context->uc_link = &scheduler;
         makecontext(context, run_thread, 0);
         threads[i].state = RUNNABLE;
@@ -227,10 +227,25 @@ static void *find(const char *name) {
     return address;
 }
 
+static unsigned read_number(void) {
+    char word[16];
+    char *end = NULL;
+    require(scanf("%15s", word) == 1, "a number is missing");
+    unsigned number = (unsigned)strtoul(word, &end, 10);
+    require(*end == 0, "bad number");
+    return number;
+}
+
+static Extent read_extent(void) {
+    unsigned x = read_number();
+    unsigned y = read_number();
+    return (Extent){x, y, read_number()};
+}
+
 static void launch(const char *name) {
-    require(scanf("%u%u%u%u%u%u", &grid.x, &grid.y, &grid.z, &block.x, &block.y, &block.z) == 6 &&
-                volume(block) <= MOST_THREADS,
-            "bad launch");
+    grid = read_extent();
+    block = read_extent();
+    require(volume(block) <= MOST_THREADS, "too many threads");
     kernel = find(name);
     alarm(MOST_SECONDS);
     for (block_number = 0; block_number < volume(grid); block_number++)
@@ -239,17 +254,16 @@ static void launch(const char *name) {
 }
 
 static void fill(const char *name) {
-    size_t size;
-    require(scanf("%zu", &size) == 1, "bad size");
-    memcpy(find(name), memory, size);
+    memcpy(find(name), memory, read_number());
 }
 
 static void map_memory(const char *path) {
     int file = open(path, O_RDWR);
+    require(file >= 0, "cannot open the device's memory");
     require(mmap(memory, lseek(file, 0, SEEK_END), PROT_READ | PROT_WRITE,
                  MAP_SHARED | MAP_FIXED_NOREPLACE, file, 0) == memory,
             "cannot map the device's memory");
-    stacks = mmap(NULL, MOST_THREADS * STACK_BYTES, PROT_READ | PROT_WRITE,
+    stacks = mmap(NULL, (size_t)MOST_THREADS * STACK_BYTES, PROT_READ | PROT_WRITE,
                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_32BIT | MAP_NORESERVE, -1, 0);
     require(stacks != MAP_FAILED, "cannot map the stacks");
 }
