@@ -12,6 +12,9 @@
 
 #include <__clang_cuda_builtin_vars.h>
 
+struct __align__(4) char4 {
+    signed char x, y, z, w;
+};
 struct __align__(8) float2 {
     float x, y;
 };
@@ -41,7 +44,11 @@ INTRINSIC float __uint_as_float(unsigned bits) {
 }
 
 // These are single instructions, so a twin that needs no more is spared the linking of libdevice.
+#define floorf __builtin_floorf
+#define fmax __builtin_fmax
 #define fmaxf __builtin_fmaxf
+#define fminf __builtin_fminf
+#define sqrt __builtin_sqrt
 #define sqrtf __nvvm_sqrt_rn_f
 #define rsqrtf __nvvm_rsqrt_approx_f
 #define exp2f __nvvm_ex2_approx_f
@@ -52,8 +59,12 @@ __device__ float erff(float) asm("__nv_erff");
 __device__ float expf(float) asm("__nv_expf");
 __device__ float logf(float) asm("__nv_logf");
 __device__ float powf(float, float) asm("__nv_powf");
+__device__ float roundf(float) asm("__nv_roundf");
 __device__ float sinf(float) asm("__nv_sinf");
 __device__ float tanhf(float) asm("__nv_tanhf");
+__device__ double cos(double) asm("__nv_cos");
+__device__ double exp(double) asm("__nv_exp");
+__device__ double log(double) asm("__nv_log");
 }
 
 // The last operand packs the segment mask above the lane at which a segment ends.

@@ -10,6 +10,7 @@ ROOT = BENCH.parent
 # new kernel can expect.
 SETS = {
     "samples": (ROOT / "samples", BENCH / "twins"),
+    "everyday": (BENCH / "everyday", BENCH / "everyday"),
     "unseen": (BENCH / "unseen", BENCH / "unseen"),
 }
 

@@ -1,5 +1,6 @@
 """Every kernel of the benchmark against its CUDA twin, both run on the host."""
 
+import itertools
 import math
 import random
 from collections.abc import Sequence
@@ -8,7 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from host import PIPELINES, ROOT, SCRATCH, Argument, Array, Device, devices, lower, run, tool
-from scalars import F16, F32, F64, I32, I64, U8, U32, Number, Scalar
+from scalars import F16, F32, F64, I8, I32, I64, U8, U32, U64, Number, Scalar
 
 # Their twins hold inline PTX, which the host cannot run.
 WITHOUT_TWIN = {"half_axpy", "inline_ptx"}
@@ -45,6 +46,19 @@ def blank(count: int, element: Scalar = F32) -> Data:
 
 def rising(count: int, below: int, element: Scalar = I32) -> Data:
     return Data(element, sorted(wholes(count, below).values))
+
+
+def lattice(side: int, spacing: float) -> Data:
+    """Points (x, y, z, 0) near those of a cubic lattice, so that no two are close."""
+    return Data(F32, [coordinate for cell in itertools.product(range(side), repeat=3)
+                      for coordinate in [*(spacing * i + generator.uniform(-0.1, 0.1)
+                                           for i in cell), 0]])
+
+
+def others(count: int, slots: int) -> Data:
+    """Rows of `count` indices, none of which is its own column."""
+    return Data(I32, [(i + generator.randrange(1, count)) % count
+                      for _ in range(slots) for i in range(count)])
 
 
 # Sizes are ragged wherever a kernel allows it, so that its guards matter.
@@ -86,6 +100,31 @@ LAUNCHES = {
     "rotary": Launch([3], [64], [reals(3 * 2 * 128), wholes(3, 20), 2, 13.3]),
     "tiled_matmul": Launch([2, 2], [16, 16], [reals(20 * 37), reals(37 * 25), blank(600), 20, 25,
                                               37]),
+    "batch_norm_stats": Launch([3], [256], [reals(2 * 3 * 300, 0, 3), blank(4), blank(4), 2, 3,
+                                            300]),
+    "bilinear_resize": Launch([2, 2, 2], [16, 4], [reals(2 * 9 * 11), blank(400), 11, 9, 25, 7,
+                                                   11 / 25, 9 / 7]),
+    "crc32": Launch([2], [256], [wholes(2000, 256, U8), rising(301, 2000, U32), blank(512, U32),
+                                 300]),
+    "cross_entropy": Launch([4], [128], [reals(4 * 300, -5, 5), Data(I64, [299, -100, 0, 131]),
+                                         blank(5), 300]),
+    "fft_stage": Launch([1], [256], [reals(512), blank(600), 16, 128]),
+    "gemv": Launch([2], [32, 4], [reals(7 * 70), reals(70), reals(8), 1.5, -0.25, 7, 70]),
+    "im2col": Launch([2], [32], [reals(2 * 7 * 9), blank(400), 7, 9, 3, 1, 2, 4, 5, 40]),
+    "lennard_jones": Launch([2], [128], [lattice(6, 1.2), others(216, 30), wholes(216, 31),
+                                         blank(1024), 7.2, 6.25, 216]),
+    "monte_carlo": Launch([2], [128], [wholes(256, 1 << 64, U64, 1), blank(256, F64),
+                                       *(F64.pack([value]) for value in (100, 98, 0.001, 0.05)),
+                                       12, 200]),
+    "pagerank_push": Launch([2], [16], [rising(101, 300), wholes(300, 100), reals(100, 0, 1),
+                                        reals(100, 0, 1), Data(F32, [0]), 0.85, 100]),
+    "quantise_int8": Launch([2], [256], [reals(2048, -4, 4), blank(2048, I8), 0.025, -5, 300]),
+    "rgb_to_grey": Launch([2, 2], [16, 4], [wholes(7 * 80, 256, U8), blank(8 * 32, U8), 25, 7, 80,
+                                            32]),
+    "top_k": Launch([2], [128], [wholes(150 * 21, 30, F32), blank(2048), blank(2048, I32), 150,
+                                 21]),
+    "tridiagonal": Launch([2], [16], [reals(225, element=F64), reals(225, 3, 4, F64),
+                                      reals(225, element=F64), reals(225, element=F64), 9, 25]),
 }
 WEIGHTS = F32.pack(reals(25).values)
 
@@ -130,7 +169,7 @@ def twins() -> None:
     assert {path.stem for path in cuda} == set(LAUNCHES), "every twin needs a launch"
     reference = Device(twins_module(cuda), "unoptimised")
     expected = {name: outcome(reference, name) for name in LAUNCHES}
-    sources = [*ROOT.glob("samples/*.gir"), *ROOT.glob("bench/unseen/*.gir")]
+    sources = [*ROOT.glob("samples/*.gir"), *ROOT.glob("bench/*/*.gir")]
     module = linked([lower(path.read_text()) for path in sources if path.stem in LAUNCHES])
     for pipeline in PIPELINES:
         device = Device(module, pipeline)
