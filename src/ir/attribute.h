@@ -72,7 +72,7 @@ typedef struct {
     X(ANY, "any", "Whether the condition holds in some member.", .syntax = TAKES_NOTHING) \
     X(SCOPE, "scope", "The threads to synchronise with. The default is device; cluster needs sm_90.", TAKES_WORD, .words = gk_scope_names) \
     X(ORDER, "order", "The memory order. The default is relaxed, and seq_cst for a fence.", TAKES_WORD, .words = gk_order_names) \
-    X(UNROLL, "unroll", "Unroll so many times, or without a number fully where the trip count is known; 1 keeps the loop.", TAKES_OPTIONAL_NUMBER, .least = 1, .most = GK_MAX_UNROLL) \
+    X(UNROLL, "unroll", "Unroll so many times, or without a number fully where the trip count is known and that makes under about 16000 instructions; 1 keeps the loop.", TAKES_OPTIONAL_NUMBER, .least = 1, .most = GK_MAX_UNROLL) \
     X(TILE, "tile", "Run the loop in tiles that span this many indices.", TAKES_NUMBER, .least = 1, .most = INT32_MAX) \
     X(CLOBBERS, "clobbers", NULL, .syntax = TAKES_STRINGS)
 // clang-format on

@@ -138,3 +138,9 @@ uint64_t gk_attribute_number(AttributeList attributes, AttributeKey key, uint64_
     const Attribute *attribute = gk_attribute(attributes, key);
     return attribute ? attribute->number : otherwise;
 }
+
+bool gk_has_constant_range(const Op *loop) {
+    const Operand *range = loop->operands.items;
+    return loop->code == OP_FOR && gk_constant(&range[0]) && gk_constant(&range[1]) &&
+           gk_constant(&range[2]);
+}

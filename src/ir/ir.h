@@ -246,6 +246,8 @@ static inline OperandList gk_address_parts(Operand *address) {
 const Type *gk_operand_type(const Operand *operand);
 /* The literal that an operand is, or that a gk.const gave it; else NULL. */
 const Literal *gk_constant(const Operand *operand);
+/* Whether it is a gk.for whose start, bound and step are all constant. */
+bool gk_has_constant_range(const Op *loop);
 /* The terminator that the region's last block has when none is written, or OP_INVALID. */
 Opcode gk_implied_terminator(const Region *region);
 /* The nearest gk.for or gk.while around the op, or NULL. */

@@ -51,12 +51,6 @@ static void run_in_rounds(Lowering *lowering, const Header *header) {
     ask_to_unroll(gk_emit_jump(lowering, header->entrance, carried), 1);
 }
 
-static bool has_constant_range(const Op *loop) {
-    const Operand *range = loop->operands.items;
-    return loop->code == OP_FOR && gk_constant(&range[0]) && gk_constant(&range[1]) &&
-           gk_constant(&range[2]);
-}
-
 void gk_finish_loop(Lowering *lowering, const Header *header, Op *back_edge) {
     const Op *loop = header->loop;
     if (header->way_back != header->block)
@@ -65,5 +59,5 @@ void gk_finish_loop(Lowering *lowering, const Header *header, Op *back_edge) {
         ask_to_unroll(back_edge, unroll_count(loop));
     else
         back_edge->llvm->flags =
-            LLVM_LOOP | (loop && has_constant_range(loop) ? LLVM_KNOWN_LENGTH : 0);
+            LLVM_LOOP | (loop && gk_has_constant_range(loop) ? LLVM_KNOWN_LENGTH : 0);
 }

@@ -99,5 +99,7 @@ bool gk_check_external_call(Checker *checker, const Op *call, const Symbol *call
 /* Over the whole module, once every body is checked. */
 void gk_check_shared_memory(Checker *checker);
 void gk_trace_pointers(Checker *checker);
+/* This one trusts that there was no error. */
+void gk_check_copies(Checker *checker);
 
 #endif

@@ -104,4 +104,6 @@ void gk_verify(Module *module, const Target *target, Diagnostics *diagnostics) {
 
     gk_check_shared_memory(&checker);
     gk_trace_pointers(&checker);
+    if (!diagnostics->error_count)
+        gk_check_copies(&checker);
 }

@@ -48,7 +48,7 @@ def unary(kind: Float) -> list[Operation]:
     return [Operation("neg", kind, operator.neg), Operation("abs", kind, abs),
             Operation("sqrt", kind, lambda a: math.nan if a < 0 else kind.cast(math.sqrt(a))),
             whole("floor", kind, math.floor), whole("ceil", kind, math.ceil),
-            whole("trunc", kind, math.trunc),
+            whole("trunc", kind, math.trunc), whole("rint", kind, round),
             whole("round", kind, lambda a: int(abs(Fraction(a)) + Fraction(1, 2)))]
 
 

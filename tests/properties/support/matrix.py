@@ -16,8 +16,8 @@ SCALARS = NUMBERS + ["bool"]
 POINTERS = [f"ptr<f32, {space}>" for space in ("global", "shared", "constant", "local", "generic")]
 AGGREGATES = ["array<bool, 3>", "array<vec<f16, 3>, 20>",
               "struct<u8, f64, ptr<u8, shared>, vec<bool, 4>, array<i16, 3>>"]
-MATH = ("sqrt rsqrt floor ceil round trunc exp exp2 log log2 log10 sin cos tan asin acos atan "
-        "sinh cosh tanh erf").split()
+MATH = ("sqrt rsqrt floor ceil round rint trunc exp exp2 log log2 log10 sin cos tan asin acos "
+        "atan sinh cosh tanh erf").split()
 CONSTANTS = ["0", "1", "7", "31", "32", "0x7f", "0xff"]
 MEMBER_OPS = ("gk.extract", "gk.insert")
 CASES_PER_KERNEL = 16
