@@ -50,8 +50,11 @@ $(BUILD)/gkc: $(call objects,src/tools/gkc/*.c) $(BUILD)/libgkc.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -l:libjansson.a -lm
 
 $(BUILD)/objects/tools/gkc-llc/%.o: CPPFLAGS += -isystem $(LLVM_PREFIX)/include
+# LLVM asks for users' homes only to expand a ~, which gkc-llc never has it do. A static program
+# cannot look them up, and the linker would warn of that.
+NO_USER_DATABASE := -Wl,--defsym=getpwnam_r=abort,--defsym=getpwuid_r=abort
 $(BUILD)/gkc-llc: $(call objects,src/tools/gkc-llc/*.c)
-	$(CXX) -static -s -Wl,--gc-sections -o $@ $^ \
+	$(CXX) -static -s -Wl,--gc-sections $(NO_USER_DATABASE) -o $@ $^ \
 	    $$($(LLVM_CONFIG) --link-static --ldflags --libs nvptx passes irreader linker bitreader) \
 	    -lz -lzstd
 

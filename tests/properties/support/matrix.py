@@ -23,7 +23,7 @@ MEMBER_OPS = ("gk.extract", "gk.insert")
 CASES_PER_KERNEL = 16
 CHAINS = 40
 
-# An op's text, with A, B and C for its operands; their types; its result's type, if it has one.
+# An op's text, with A to D for its operands; their types; its result's type, if it has one.
 Case = tuple[str, list[str], str]
 
 
@@ -145,11 +145,11 @@ def write_case(index: int, case: Case, reuse: Callable[[str], str | None]) -> No
         name = reuse(kind)
         if not name:
             name = f"x{position}_{index}"
-            print(f"  {name} = gk.load {place(name, kind, index * 4 + position)};")
-        text = text.replace("ABC"[position], name)
+            print(f"  {name} = gk.load {place(name, kind, index * 5 + position)};")
+        text = text.replace("ABCD"[position], name)
     if result:
         print(f"  r{index} = {text};")
-        print(f"  gk.store {place(f'r{index}', result, index * 4 + 3)}, r{index};")
+        print(f"  gk.store {place(f'r{index}', result, index * 5 + 4)}, r{index};")
     else:
         print(f"  {text};")
 
