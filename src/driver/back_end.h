@@ -41,6 +41,8 @@ void gk_add_llvm_options(const BackEnd *back_end, Process *process);
 /* llvm.c */
 bool gk_start_llvm(BackEnd *back_end);
 bool gk_finish_llvm(BackEnd *back_end);
+/* mend_ptx.c */
+void gk_mend_ptx(const BackEnd *back_end, Buffer *ptx);
 
 /* ptxas.c. Starting it before there is PTX lets it set itself up while LLVM works. */
 void gk_start_ptxas(BackEnd *back_end);

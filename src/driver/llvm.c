@@ -89,42 +89,11 @@ bool gk_start_llvm(BackEnd *back_end) {
     return back_end->tools.gkc_llc ? start_gkc_llc(back_end) : start_stock_tools(back_end);
 }
 
-/* ptxas puts the source's modification time into the cubin, unless the directive names one. */
-static void pin_file_time(Buffer *ptx) {
-    const char *directive = NULL;
-    for (const char *next = ptx->bytes; (next = strstr(next, "\n\t.file\t")); next++)
-        directive = next + 1;
-    if (!directive)
-        return;
-    size_t end = (size_t)(directive - ptx->bytes) + strcspn(directive, "\n");
-    Buffer pinned = {.arena = ptx->arena};
-    gk_append_bytes(&pinned, ptx->bytes, end);
-    gk_appendf(&pinned, ", 1, 1%s", ptx->bytes + end);
-    *ptx = pinned;
-}
-
-/* When f32 subnormals are flushed, llc also asks that of bf16 comparisons, which PTX refuses. */
-static void mend_bf16_comparisons(Buffer *ptx) {
-    static const char wrong[] = ".ftz.bf16";
-    for (char *next = ptx->bytes; (next = strstr(next, "\tsetp."));) {
-        char *end = next + 1 + strcspn(next + 1, " \t\n");
-        char *modifier = memmem(next, (size_t)(end - next), wrong, strlen(wrong));
-        if (modifier) {
-            size_t dropped = strlen(".ftz");
-            memmove(modifier, modifier + dropped, (size_t)(end - modifier) - dropped);
-            memset(end - dropped, ' ', dropped);
-        }
-        next = end;
-    }
-}
-
 bool gk_finish_llvm(BackEnd *back_end) {
     Compilation *compilation = back_end->compilation;
     Buffer *ptx = &compilation->products[PRODUCT_PTX];
     if (!finish(compilation, &back_end->llvm, back_end->tools.gkc_llc ? "gkc-llc" : "llc", ptx))
         return false;
-    if (back_end->options->with_lines)
-        pin_file_time(ptx);
-    mend_bf16_comparisons(ptx);
+    gk_mend_ptx(back_end, ptx);
     return true;
 }

@@ -29,6 +29,8 @@ const char *gk_code_generator_level(const BackEnd *back_end) {
 /* The limits follow what nvcc does. It, too, unrolls further where that can keep an array in
  * registers. */
 static void add_unrolling(const BackEnd *back_end, Runner *runner, Process *process) {
+    /* For loops that ask. LLVM's own limit is too low for two hundred sines. */
+    GK_ADD_ARGUMENTS(runner, process, "-pragma-unroll-threshold=100000");
     if (back_end->options->optimization < 2) {
         GK_ADD_ARGUMENTS(runner, process, "-unroll-threshold=0", "-unroll-partial-threshold=0");
         return;
@@ -57,5 +59,8 @@ void gk_add_llvm_options(const BackEnd *back_end, Process *process) {
                      /* The slowest pass of llc, and it adds 64-bit counters that ptxas does not
                       * need. */
                      "-disable-lsr");
+    /* ptxas fuses mul.rn.f32x2 and add.rn.f32x2, whatever it is told. */
+    if (back_end->lowered->has_strict_code)
+        GK_ADD_ARGUMENTS(runner, process, "-nvptx-no-f32x2");
     add_unrolling(back_end, runner, process);
 }

@@ -58,7 +58,7 @@ typedef struct {
     X(VOLATILE, "volatile", "Do the access exactly as written. This does not synchronise.", .syntax = TAKES_NOTHING) \
     X(READONLY, "readonly", "Promises that nothing writes the memory during the launch.", .syntax = TAKES_NOTHING) \
     X(RESTRICT, "restrict", "Promises that no other parameter reaches the memory.", .syntax = TAKES_NOTHING) \
-    X(GRID_CONSTANT, "grid_constant", "The pointee is passed by value, and the parameter is a read-only generic pointer to it.", .syntax = TAKES_NOTHING) \
+    X(GRID_CONSTANT, "grid_constant", "The pointee is passed by value, and the parameter is a read-only pointer to it. If its space is written as constant, it is generic.", .syntax = TAKES_NOTHING) \
     X(ALIGN, "align", "The alignment of the address, in bytes.", TAKES_POWER_OF_TWO, .least = 1, .most = GK_MAX_ALIGNMENT) \
     X(DIMENSION_X, "x", "The first dimension.", .syntax = TAKES_NOTHING) \
     X(DIMENSION_Y, "y", "The second dimension.", .syntax = TAKES_NOTHING) \
@@ -72,7 +72,7 @@ typedef struct {
     X(ANY, "any", "Whether the condition holds in some member.", .syntax = TAKES_NOTHING) \
     X(SCOPE, "scope", "The threads to synchronise with. The default is device; cluster needs sm_90.", TAKES_WORD, .words = gk_scope_names) \
     X(ORDER, "order", "The memory order. The default is relaxed, and seq_cst for a fence.", TAKES_WORD, .words = gk_order_names) \
-    X(UNROLL, "unroll", "Unroll so many times, or without a number fully where the trip count is known and that makes under about 16000 instructions; 1 keeps the loop.", TAKES_OPTIONAL_NUMBER, .least = 1, .most = GK_MAX_UNROLL) \
+    X(UNROLL, "unroll", "Unroll so many times, or without a number fully where the trip count is known and that makes under about 100000 instructions; 1 keeps the loop.", TAKES_OPTIONAL_NUMBER, .least = 1, .most = GK_MAX_UNROLL) \
     X(TILE, "tile", "Run the loop in tiles that span this many indices.", TAKES_NUMBER, .least = 1, .most = INT32_MAX) \
     X(CLOBBERS, "clobbers", NULL, .syntax = TAKES_STRINGS)
 // clang-format on

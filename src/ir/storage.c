@@ -14,17 +14,17 @@ uint64_t gk_allocation_alignment(const Op *op) {
     return gk_alignment_of(op->attributes, op->written->list.items[0]->element);
 }
 
-static bool is_grid_constant(const Value *parameter) {
+bool gk_is_grid_constant(const Value *parameter) {
     return parameter->type->kind == TYPE_POINTER &&
            gk_attribute(gk_promises(parameter), ATTRIBUTE_GRID_CONSTANT);
 }
 
 const Type *gk_passed_type(const Value *parameter) {
-    return is_grid_constant(parameter) ? parameter->type->element : parameter->type;
+    return gk_is_grid_constant(parameter) ? parameter->type->element : parameter->type;
 }
 
 uint64_t gk_parameter_alignment(const Value *parameter) {
-    return is_grid_constant(parameter)
+    return gk_is_grid_constant(parameter)
                ? gk_alignment_of(gk_promises(parameter), parameter->type->element)
                : parameter->type->alignment;
 }

@@ -35,7 +35,11 @@ static Value *load_bits(Lowering *lowering, const Atomic *atomic, Order order) {
         gk_emit_load(lowering, gk_integer_type(lowering->types, size * 8), atomic->address, size);
     load->code = OP_LLVM_ATOMIC_LOAD;
     gk_note_uncached_load(lowering, atomic->address);
-    return make_atomic(load, atomic->scope, order)->results.items;
+    make_atomic(load, atomic->scope, order);
+    /* llc merges loads across any load, so a later one could be made before the acquire. */
+    if (order != ORDER_RELAXED)
+        gk_emit_assembly(lowering, "", "", NULL, NO_VALUES);
+    return load->results.items;
 }
 
 /* Gives the old bits and whether they were replaced. */

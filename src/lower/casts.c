@@ -48,19 +48,22 @@ static Value *integer_to_bf16(Lowering *lowering, const Op *op, Values lanes) {
 static Value *cast_pointer(Lowering *lowering, Value *pointer, const Type *from, const Type *to) {
     pointer = gk_emit_cast(lowering, OP_LLVM_ADDRSPACECAST, pointer, to->in_register);
     /* Were LLVM to see that a store which the verifier could not trace goes to constant memory, it
-     * would abort, even if the store never runs. */
-    return from->space == SPACE_CONSTANT && to->space == SPACE_GENERIC
-               ? gk_emit_opaque(lowering, pointer)
-               : pointer;
+     * would abort, even if the store never runs. A local pointer is a generic one to LLVM, so it
+     * must not be seen to lead to a parameter either; see gk_lower_access. */
+    bool must_hide =
+        (from->space == SPACE_CONSTANT && to->space == SPACE_GENERIC) ||
+        (from->space == SPACE_GENERIC && to->space == SPACE_LOCAL && lowering->has_grid_constants);
+    return must_hide ? gk_emit_opaque(lowering, pointer) : pointer;
 }
 
 Value *gk_lower_cast(Lowering *lowering, const Op *op) {
     Types *types = lowering->types;
     const Type *from = gk_type_of_operand(op, 0);
     const Type *to = gk_result_type(op);
-    Value *value = gk_operand(lowering, &op->operands.items[0]);
     if (from->kind == TYPE_POINTER)
-        return cast_pointer(lowering, value, from, to);
+        return cast_pointer(lowering, gk_uncast_pointer(lowering, &op->operands.items[0]), from,
+                            to);
+    Value *value = gk_operand(lowering, &op->operands.items[0]);
     if (from == to)
         return value;
     if (gk_type_class(to) == BOOLS)
@@ -79,9 +82,11 @@ Value *gk_lower_cast(Lowering *lowering, const Op *op) {
 }
 
 Value *gk_lower_bitcast(Lowering *lowering, const Op *op) {
-    Opcode code = gk_type_of_operand(op, 0)->kind == TYPE_POINTER ? OP_LLVM_PTRTOINT
-                  : gk_result_type(op)->kind == TYPE_POINTER      ? OP_LLVM_INTTOPTR
-                                                                  : OP_LLVM_BITCAST;
+    bool from_pointer = gk_type_of_operand(op, 0)->kind == TYPE_POINTER;
+    bool to_pointer = gk_result_type(op)->kind == TYPE_POINTER;
+    if (from_pointer && to_pointer)
+        return gk_uncast_pointer(lowering, &op->operands.items[0]);
+    Opcode code = from_pointer ? OP_LLVM_PTRTOINT : to_pointer ? OP_LLVM_INTTOPTR : OP_LLVM_BITCAST;
     return gk_emit_cast(lowering, code, gk_operand(lowering, &op->operands.items[0]),
                         gk_result_type(op)->in_register);
 }

@@ -6,14 +6,24 @@
 enum { MOST_ALIAS_SCOPES = 64 };
 
 static bool is_passed_in_memory(const Value *parameter) {
-    return gk_has_members(parameter->type) || gk_passed_type(parameter) != parameter->type;
+    return gk_has_members(parameter->type) || gk_is_grid_constant(parameter);
+}
+
+static bool has_grid_constants(const Module *module) {
+    for (uint32_t i = 0; i < module->symbols.count; i++) {
+        const Op *op = module->symbols.items[i]->op;
+        for (uint32_t j = 0; op->code == OP_KERNEL && j < op->regions->first->arguments.count; j++)
+            if (gk_is_grid_constant(&op->regions->first->arguments.items[j]))
+                return true;
+    }
+    return false;
 }
 
 static LlvmParameter describe_parameter(const Value *parameter, bool of_kernel) {
     if (of_kernel && is_passed_in_memory(parameter))
         return (LlvmParameter){.by_value = gk_passed_type(parameter)->in_memory,
                                .alignment = gk_parameter_alignment(parameter),
-                               .is_grid_constant = parameter->type->kind == TYPE_POINTER};
+                               .is_grid_constant = gk_is_grid_constant(parameter)};
     return (LlvmParameter){.alignment =
                                gk_attribute_number(gk_promises(parameter), ATTRIBUTE_ALIGN, 0),
                            .is_readonly = gk_is_readonly(parameter)};
@@ -136,6 +146,7 @@ LlvmModule *gk_lower(const Module *module, const Target *target, FpMode fp) {
         .module = gk_module_new(module->source, module->types),
         .lowered = GK_NEW_ARRAY(arena, Lowered, module->value_count),
         .symbols = GK_NEW_ARRAY(arena, LlvmSymbol *, (size_t)module->symbols.count * FP_MODE_COUNT),
+        .has_grid_constants = has_grid_constants(module),
     };
     lowering.result->module = lowering.module;
     for (uint32_t i = 0; i < module->symbols.count; i++) {

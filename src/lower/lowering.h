@@ -53,6 +53,7 @@ typedef struct {
     LlvmSymbol *dynamic_shared;
     uint32_t internal_count;
     bool has_uncached_loads;
+    bool has_grid_constants;
 
     Instance *instance;
     Block *entry; /* Holds the function's slots. */
@@ -109,6 +110,9 @@ Op *gk_emit_fork(Lowering *lowering, Value *condition, Operand yes, Operand no);
 
 /* values.c */
 Value *gk_operand(Lowering *lowering, const Operand *operand);
+/* A global pointer into a `grid_constant` is kept generic until it goes elsewhere: only so does
+ * LLVM read the parameter itself. This gives a pointer as it is kept. */
+Value *gk_uncast_pointer(const Lowering *lowering, const Operand *operand);
 Values gk_operands(Lowering *lowering, OperandList operands);
 void gk_define(Lowering *lowering, const Value *source, Value *value);
 void gk_define_arguments(Lowering *lowering, ValueList source, Block *block);

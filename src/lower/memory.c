@@ -21,7 +21,7 @@ Value *gk_member_address(Lowering *lowering, Value *whole, const Type *type, uin
 }
 
 Value *gk_address(Lowering *lowering, OperandList parts) {
-    Value *pointer = gk_operand(lowering, &parts.items[0]);
+    Value *pointer = gk_uncast_pointer(lowering, &parts.items[0]);
     const Type *type = gk_operand_type(&parts.items[0])->element;
     for (uint32_t i = 1; i < parts.count; i++) {
         const Operand *index = &parts.items[i];
@@ -92,6 +92,11 @@ Value *gk_lower_access(Lowering *lowering, const Op *op) {
     const Type *type = op->code == OP_LOAD ? gk_result_type(op) : gk_type_of_operand(op, 1);
     LlvmAttributes access = describe_access(lowering, op, parts.items[0].value, type);
     if (op->code == OP_STORE) {
+        /* Were LLVM to see that a store which the verifier could not trace goes to a parameter,
+         * ptxas would refuse it, even if it never runs. */
+        if (lowering->has_grid_constants &&
+            gk_operand_type(&parts.items[0])->space == SPACE_GENERIC)
+            address = gk_emit_opaque(lowering, address);
         *gk_store(lowering, type, gk_operand(lowering, &op->operands.items[1]), address)->llvm =
             access;
         return NULL;

@@ -6,8 +6,14 @@ Value *gk_operand(Lowering *lowering, const Operand *operand) {
     if (constant)
         return gk_emit_constant(lowering, constant->type->in_register, constant->bits);
     const Lowered *lowered = &lowering->lowered[operand->value->id];
-    return lowered->is_address ? gk_load(lowering, operand->value->type, lowered->value)
-                               : lowered->value;
+    const Type *type = operand->value->type;
+    if (type->kind == TYPE_POINTER)
+        return gk_emit_cast(lowering, OP_LLVM_ADDRSPACECAST, lowered->value, type->in_register);
+    return lowered->is_address ? gk_load(lowering, type, lowered->value) : lowered->value;
+}
+
+Value *gk_uncast_pointer(const Lowering *lowering, const Operand *operand) {
+    return lowering->lowered[operand->value->id].value;
 }
 
 Values gk_operands(Lowering *lowering, OperandList operands) {

@@ -10,8 +10,9 @@ static void check_grid_constant(Checker *checker, const Op *function, Value *par
     else if (type->space == SPACE_SHARED || type->space == SPACE_LOCAL)
         gk_error(checker->diagnostics, promise->span,
                  "a 'grid_constant' parameter is not in %s memory", gk_space_names[type->space]);
-    /* Parameters have a space of their own, which only a generic pointer reaches. */
-    parameter->type = gk_pointer_type(checker->types, type->element, SPACE_GENERIC);
+    /* Parameters lie within the window of global memory, and not that of constant memory. */
+    if (type->space != SPACE_GLOBAL)
+        parameter->type = gk_pointer_type(checker->types, type->element, SPACE_GENERIC);
 }
 
 static void check_parameter(Checker *checker, const Op *function, Value *parameter) {

@@ -7,7 +7,7 @@
 /* Larger values live in memory; LLVM would take them apart, scalar by scalar. */
 enum { GK_MAX_VALUE_SCALARS = 1024 };
 /* In one function, by the inlining and unrolling that it asks for. */
-enum { GK_MAX_COPIED_OPS = 1000000 };
+enum { GK_MAX_COPIED_OPS = 250000 };
 
 /* Resolves names, infers types, and reports every independent error. */
 void gk_verify(Module *module, const Target *target, Diagnostics *diagnostics);

@@ -2,8 +2,8 @@
 
 usage: examples.py PAGE...
 
-In Markdown, a `gir` block is a program, and a `console` block has commands after `$ `, each followed
-by all that it prints. In a manual, .EX to .EE is a program, or a command if it starts with `gkc `.
+In Markdown, a `gir` block is a program, and a `console` block has commands after `$ `, each with
+all that it prints. In a manual, .EX to .EE is a program, or a command if it starts with `gkc `.
 """
 
 import re
