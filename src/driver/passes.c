@@ -54,8 +54,8 @@ void gk_add_llvm_options(const BackEnd *back_end, Process *process) {
                      /* Or control falls through `unreachable`. */
                      "-trap-unreachable",
                      /* Straight-line strength reduction takes a[i + 1] for &a[i] + 1 even where the
-                      * sum wraps. It has no switch, so it is told to skip all of its rewrites. */
-                     "-debug-counter=slsr-counter=2000000000",
+                      * sum wraps. */
+                     "-opt-disable=slsr",
                      /* The slowest pass of llc, and it adds 64-bit counters that ptxas does not
                       * need. */
                      "-disable-lsr");
