@@ -70,7 +70,7 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-f
 SANITIZED := $(BUILD)-sanitized
 sanitized: all
 	$(MAKE) BUILD=$(SANITIZED) CFLAGS='-O1 -g $(SANITIZERS)' $(SANITIZED)/gkc $(SANITIZED)/gkc-manual
-	$(if $(HAS_STATIC_LLVM),ln -sf $(abspath $(BUILD))/gkc-llc $(SANITIZED)/)
+	$(if $(HAS_STATIC_LLVM),ln -sfr $(BUILD)/gkc-llc $(SANITIZED)/)
 
 LIT = $(LLVM_PREFIX)/bin/lit --succinct --verbose --no-progress-bar --param llvm=$(LLVM_PREFIX)
 test: all sanitized $(BUILD)/gkc-manual

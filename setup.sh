@@ -57,7 +57,8 @@ install_from_conda_forge() {
 install_from_wheels() {
     install_packages python3-pip
     say "there is no conda client; installing NVIDIA's wheels into .toolchain: $*"
-    /usr/bin/python3 -m pip install --quiet --no-deps --upgrade --target .toolchain/wheels "$@"
+    /usr/bin/python3 -m pip install --quiet --root-user-action=ignore --no-deps --upgrade \
+        --target .toolchain/wheels "$@"
     ln -sfn wheels/nvidia/cu13/bin .toolchain/bin
     ln -sfn wheels/nvidia/cu13/nvvm .toolchain/nvvm
 }

@@ -42,6 +42,8 @@ config.substitutions += [
     ("%verify", f"{python} -S {support}/verify_diagnostics.py"),
     ("%status", f"{support}/status.sh"),
     ("%ptx", f"{support}/ptx.sh %t"),
+    # lit does not quote its own paths, and a checkout's may have blanks.
+    *((rf"%{letter}\b", f"'%{letter}'") for letter in "sSt"),
 ]
 
 if os.path.exists(os.path.join(build, "gkc-llc")):
