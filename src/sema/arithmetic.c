@@ -17,7 +17,8 @@ static const Type *check_operand_type(Checker *checker, Op *op, OperandList oper
 bool gk_check_const(Checker *checker, Op *op) {
     const Operand *operand = &op->operands.items[0];
     if (operand->kind != OPERAND_LITERAL)
-        return FAIL(checker, operand->span, "'gk.const' needs a literal");
+        return operand->kind == OPERAND_VALUE &&
+               FAIL(checker, operand->span, "'gk.const' needs a literal");
     return gk_give_result(checker, op, gk_unify(checker, op, op->operands, gk_written_type(op)));
 }
 

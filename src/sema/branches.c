@@ -37,7 +37,7 @@ static bool check_cases(Checker *checker, const Op *op) {
     Operand *cases = GK_NEW_ARRAY(checker->arena, Operand, op->operands.count / 2);
     size_t count = 0;
     for (uint32_t i = 2; i < op->operands.count; i += 2) {
-        if (operands[i].kind != OPERAND_LITERAL)
+        if (operands[i].kind == OPERAND_VALUE)
             gk_error(checker->diagnostics, operands[i].span,
                      "a case of 'gk.switch' must be a literal");
         else if (gk_expect(checker, op, &operands[i], type, "case"))

@@ -7,8 +7,8 @@ static const Type *check_address(Checker *checker, const Op *op, OperandList par
     if (!pointer ||
         (pointer->kind != TYPE_POINTER && !gk_mismatch(checker, op, &parts.items[0], "a pointer")))
         return NULL;
-    if (parts.count > 1 && !gk_expect_index(checker, op, &parts.items[1]))
-        return NULL;
+    if (parts.count > 1)
+        gk_expect_index(checker, op, &parts.items[1]);
     const Type *pointee = pointer->element;
     for (uint32_t i = 2; pointee && i < parts.count; i++) {
         if (!gk_has_members(pointee)) {

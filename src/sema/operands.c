@@ -178,7 +178,7 @@ bool gk_expect_index(Checker *checker, const Op *op, Operand *operand) {
 
 const Type *gk_expect_member(Checker *checker, const Op *op, const Type *whole, Operand *index) {
     if (!gk_expect_index(checker, op, index))
-        return NULL;
+        return whole->kind == TYPE_STRUCT ? NULL : whole->element;
     /* An address may point anywhere in or around an array; a member must exist. */
     bool must_exist = whole->kind == TYPE_STRUCT || gk_info(op)->rule == RULE_MEMBER;
     const Literal *constant = gk_constant(index);

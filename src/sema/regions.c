@@ -39,8 +39,8 @@ static Check *const rules[] = {
     [RULE_INLINE_PTX] = gk_check_inline_ptx,
 };
 
-static bool check_dominance(Checker *checker, Operand *operand) {
-    Value *value = operand->value;
+static bool check_dominance(Checker *checker, const Operand *operand) {
+    const Value *value = operand->value;
     const Block *here = value->block->parent->current;
     bool dominates = gk_dominates(value->block, here);
     if (dominates && (!value->op || value->op->is_checked))
@@ -53,7 +53,6 @@ static bool check_dominance(Checker *checker, Operand *operand) {
                  "the definition of '%s' does not dominate this use; pass it as a block argument",
                  name);
     gk_note(checker->diagnostics, value->span, "'%s' is defined here", name);
-    *operand = (Operand){OPERAND_NAME, operand->span, .name = value->name};
     return false;
 }
 
@@ -62,6 +61,17 @@ bool gk_check_value_size(Checker *checker, const Type *type, Span span) {
            FAIL(checker, span,
                 "a value holds at most %d scalars, and %s has %" PRIu64 "; keep it in memory",
                 GK_MAX_VALUE_SCALARS, type->name, type->scalar_count);
+}
+
+/* A use that is wrong becomes a bare name, which has no type for a rule to complain of. */
+static bool check_use(Checker *checker, const Op *op, Operand *operand) {
+    const Value *value = operand->value;
+    /* Only a kernel's parameter can be too large, and it stays where it is. */
+    if (check_dominance(checker, operand) && gk_is_known(value->type) &&
+        (op->code == OP_EXTRACT || gk_check_value_size(checker, value->type, operand->span)))
+        return true;
+    *operand = (Operand){OPERAND_NAME, operand->span, .name = value->name};
+    return false;
 }
 
 /* Whether every value among the operands is defined here, with a known type. */
@@ -74,10 +84,7 @@ static bool check_uses(Checker *checker, const Op *op, OperandList operands) {
         else if (operand->kind == OPERAND_NAME)
             is_sound = false;
         else if (operand->kind == OPERAND_VALUE)
-            /* Only a kernel's parameter can be too large, and it stays where it is. */
-            is_sound &= check_dominance(checker, operand) && gk_is_known(operand->value->type) &&
-                        (op->code == OP_EXTRACT ||
-                         gk_check_value_size(checker, operand->value->type, operand->span));
+            is_sound &= check_use(checker, op, operand);
     }
     return is_sound;
 }
@@ -108,7 +115,9 @@ static void settle_results(Checker *checker, Op *op) {
 
 static void check_op(Checker *checker, Op *op) {
     bool is_sound = check_uses(checker, op, op->operands) && has_known_types(op);
-    if (op->code != OP_INVALID && gk_check_shape(checker, op) && (is_sound || op->regions)) {
+    /* A faulty operand does not stop the rule, as the op may have other faults of its own. */
+    if (op->code != OP_INVALID && gk_check_shape(checker, op) &&
+        (has_known_types(op) || op->regions)) {
         /* The rule of an op with regions checks them, and their exits look at this flag. */
         op->is_valid = true;
         op->is_valid = rules[gk_info(op)->rule](checker, op) && is_sound;
