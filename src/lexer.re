@@ -43,7 +43,10 @@ static Token with_name(Reader *reader, Token *token, uint32_t skipped) {
 /* An op's name is the token of its syntactic shape. */
 static Token op_name(Reader *reader, Token *token) {
     Opcode code = with_name(reader, token, 0).value.name->opcode;
-    token->kind = code == OP_BR ? TOK_BR : code == OP_INLINE_PTX ? TOK_INLINE_PTX : TOK_OP;
+    const char *rest = reader->text + token->span.end;
+    /* An unknown op before a label was meant for a branch. */
+    bool branches = code == OP_BR || (code == OP_INVALID && rest[strspn(rest, " \t")] == '^');
+    token->kind = branches ? TOK_BR : code == OP_INLINE_PTX ? TOK_INLINE_PTX : TOK_OP;
     return *token;
 }
 

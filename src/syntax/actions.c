@@ -1,5 +1,4 @@
 /* What the grammar's rules build. */
-#include "support/spelling.h"
 #include "syntax/reader.h"
 
 #define WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
@@ -85,26 +84,9 @@ Operand gk_parse_group(Reader *reader, Name *label, Mark operands, Span span) {
     return (Operand){label ? OPERAND_SUCCESSOR : OPERAND_ADDRESS, span, .group = group};
 }
 
-static void report_unknown_op(Reader *reader, const Name *name, Span span) {
-    Speller speller = gk_speller(name->text);
-    for (Opcode code = 0; code < OPCODE_COUNT; code++) {
-        const OpInfo *info = &gk_op_info[code];
-        if (info->rule == RULE_NONE)
-            continue;
-        gk_speller_offer(&speller, info->name);
-        if (strcmp(strchr(info->name, '.'), strchr(name->text, '.')) == 0) {
-            speller.best = info->name;
-            break;
-        }
-    }
-    gk_error(reader->diagnostics, span, "unknown op '%s'%s", name->text,
-             gk_suggestion(reader->arena, &speller, ""));
-}
-
 Op *gk_parse_op(Reader *reader, ValueList results, const Name *name, Span span,
                 OperandList operands, AttributeList attributes, WrittenTypes *types) {
-    if (name->opcode == OP_INVALID && !gk_diagnostics_are_full(reader->diagnostics))
-        report_unknown_op(reader, name, span);
+    gk_report_unknown_op(reader);
     Op *op = gk_op_new(reader->module, name->opcode, span);
     gk_set_results(reader->module, op, results);
     op->operands = operands;

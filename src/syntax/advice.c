@@ -1,6 +1,8 @@
 /* What a syntax error was probably meant to be. Most are the habits of other languages. */
 #include "parser.h"
 
+#include "support/spelling.h"
+
 static const char *suggest_op(Reader *reader, const Token *word) {
     const char *name = gk_format(reader->arena, "gk.%s", word->value.name->text);
     if (gk_name(reader->module, name, strlen(name))->opcode == OP_INVALID)
@@ -38,4 +40,26 @@ const char *gk_advise(Reader *reader, const char *expected) {
     if (token->kind == TOK_OPEN_PARENTHESIS && is_in_operands)
         return "; operands take no parentheses, and ops do not nest";
     return "";
+}
+
+bool gk_report_unknown_op(Reader *reader) {
+    const Name *name = reader->unknown_op.value.name;
+    Span span = reader->unknown_op.span;
+    reader->unknown_op = (Token){0};
+    if (!name || gk_diagnostics_are_full(reader->diagnostics))
+        return false;
+    Speller speller = gk_speller(name->text);
+    for (Opcode code = 0; code < OPCODE_COUNT; code++) {
+        const OpInfo *info = &gk_op_info[code];
+        if (info->rule == RULE_NONE)
+            continue;
+        gk_speller_offer(&speller, info->name);
+        if (strcmp(strchr(info->name, '.'), strchr(name->text, '.')) == 0) {
+            speller.best = info->name;
+            break;
+        }
+    }
+    gk_error(reader->diagnostics, span, "unknown op '%s'%s", name->text,
+             gk_suggestion(reader->arena, &speller, ""));
+    return true;
 }

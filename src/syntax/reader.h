@@ -56,6 +56,7 @@ typedef struct {
     /* The token stream's. */
     Token current;
     Token previous;
+    Token unknown_op; /* The name of the op being read, if there is no such op. */
     Token pending[3]; /* A stack of tokens to deliver before any new one. */
     uint32_t pending_count;
     uint32_t bracket_depth;
@@ -85,6 +86,8 @@ bool gk_starts_labelled_region(const Reader *reader, uint32_t offset);
 
 /* advice.c: the end of the message for an unexpected token, which may be empty. */
 const char *gk_advise(Reader *reader, const char *expected);
+/* Reports the op that is being read if it is unknown, and says whether it did. */
+bool gk_report_unknown_op(Reader *reader);
 
 /* tokens.c */
 int gk_yylex(SemanticValue *value, Span *span, Reader *reader);

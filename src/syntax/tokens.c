@@ -152,14 +152,19 @@ int gk_yylex(SemanticValue *value, Span *span, Reader *reader) {
     Token token = next_token(reader);
     if (can_end_op(previous) && reader->bracket_depth == 0 && starts_op(reader, &token))
         token = supply_separator(reader, token);
+    if ((previous == TOK_OP || previous == TOK_BR) && token.kind != TOK_RESUME &&
+        reader->previous.value.name->opcode == OP_INVALID)
+        reader->unknown_op = reader->previous;
     if (token.kind == TOK_LABEL)
         reader->is_in_label = previous != TOK_COMMA && previous != TOK_BR;
     else if (token.kind == TOK_COLON && reader->bracket_depth == 0)
         reader->is_in_label = false;
 
     reader->current = token;
-    if (token.kind == TOK_GK_YYerror)
+    if (token.kind == TOK_GK_YYerror) {
+        gk_report_unknown_op(reader);
         recover(reader);
+    }
     *value = token.value;
     *span = token.span;
     return token.kind;
@@ -195,7 +200,9 @@ void gk_unexpected(Reader *reader, const char *expected) {
     const char *advice = gk_advise(reader, expected);
     if (token->kind == TOK_OP && strchr(expected, ';') && !*advice)
         expected = "';' between ops";
-    if (!reader->is_lost && token->span.begin != reader->resumed_at)
+    /* How an unknown op is written is unknown too. */
+    if (!gk_report_unknown_op(reader) && !reader->is_lost &&
+        token->span.begin != reader->resumed_at)
         gk_error(reader->diagnostics, token->span, "expected %s, found %s%s", expected,
                  describe(reader, token), advice);
     recover(reader);
