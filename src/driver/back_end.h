@@ -20,6 +20,7 @@ typedef struct {
     Module *module;
     const LlvmModule *lowered;
     Tools tools;
+    int llvm_optimization; /* As the options say, unless LLVM has aborted. */
     Process llvm;
     Process ptxas;
     /* While ptxas is waiting for its input: the pipe that it opens by the name of `bait`. */

@@ -56,7 +56,9 @@ static Status run_back_end(BackEnd *back_end) {
         gk_start_ptxas(back_end);
     if (!gk_finish_llvm(back_end))
         return STATUS_FAILURE;
-    return assembles ? gk_finish_ptxas(back_end) : STATUS_OK;
+    if (assembles)
+        return gk_finish_ptxas(back_end);
+    return back_end->compilation->diagnostics.error_count ? STATUS_BAD_INPUT : STATUS_OK;
 }
 
 static Status translate(Compilation *compilation, const CompileOptions *options) {
@@ -73,7 +75,8 @@ static Status translate(Compilation *compilation, const CompileOptions *options)
         return STATUS_OK;
 
     BackEnd back_end = {compilation, options, module,
-                        .lowered = gk_lower(module, options->target, options->fp)};
+                        .lowered = gk_lower(module, options->target, options->fp),
+                        .llvm_optimization = options->optimization};
     gk_write_llvm(&compilation->products[PRODUCT_LLVM], back_end.lowered, options->with_lines);
     gk_end_step(compilation, "lower");
     return needs_tools ? run_back_end(&back_end) : STATUS_OK;

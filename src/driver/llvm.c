@@ -1,6 +1,8 @@
 /* LLVM IR text to PTX: with gkc-llc, or with llvm-link, opt and llc, which give the same. */
 #include "driver/back_end.h"
 
+#include <sys/wait.h>
+
 /* Left alone, llc writes the oldest version that the target allows, and a template with a newer
  * instruction would fail. */
 #define PTX_FEATURES "-mattr=+ptx90"
@@ -25,18 +27,22 @@ static bool start(Runner *runner, Process *process, const Buffer *input) {
     return false;
 }
 
-/* Replaces `output` with the tool's. */
-static bool finish(Compilation *compilation, Process *process, const char *step, Buffer *output) {
+/* Replaces `output` with that of a tool that has ended. */
+static bool collect(Compilation *compilation, Process *process, const char *step, Buffer *output) {
     Runner *runner = &compilation->runner;
-    bool has_ended_well = gk_wait(runner, process);
     Buffer written = gk_collect(runner, process->output);
     gk_end_step(compilation, step);
-    if (!has_ended_well || written.length == 0) {
+    if (process->wait_status != 0 || written.length == 0) {
         gk_report_failure(runner, process);
         return false;
     }
     *output = written;
     return true;
+}
+
+static bool finish(Compilation *compilation, Process *process, const char *step, Buffer *output) {
+    gk_wait(&compilation->runner, process);
+    return collect(compilation, process, step, output);
 }
 
 static bool start_gkc_llc(BackEnd *back_end) {
@@ -89,10 +95,32 @@ bool gk_start_llvm(BackEnd *back_end) {
     return back_end->tools.gkc_llc ? start_gkc_llc(back_end) : start_stock_tools(back_end);
 }
 
+static const char *last_step(const BackEnd *back_end) {
+    return back_end->tools.gkc_llc ? "gkc-llc" : "llc";
+}
+
+/* LLVM's optimiser can make, from ops far apart, a shape that its code generator cannot select;
+ * tests/traps/bytes_of_a_half.gir has one. Slow code serves the user better than none. */
+static bool retry_unoptimized(BackEnd *back_end, Buffer *ptx) {
+    Compilation *compilation = back_end->compilation;
+    back_end->llvm_optimization = 0;
+    back_end->llvm = (Process){0};
+    if (!gk_start_llvm(back_end) || !finish(compilation, &back_end->llvm, last_step(back_end), ptx))
+        return false;
+    gk_warning(&compilation->diagnostics, GK_NOWHERE,
+               "LLVM aborted on this module, so it was compiled without LLVM's optimisations");
+    return true;
+}
+
 bool gk_finish_llvm(BackEnd *back_end) {
     Compilation *compilation = back_end->compilation;
     Buffer *ptx = &compilation->products[PRODUCT_PTX];
-    if (!finish(compilation, &back_end->llvm, back_end->tools.gkc_llc ? "gkc-llc" : "llc", ptx))
+    gk_wait(&compilation->runner, &back_end->llvm);
+    int status = back_end->llvm.wait_status;
+    bool may_retry =
+        back_end->llvm_optimization && WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT;
+    if (may_retry ? !retry_unoptimized(back_end, ptx)
+                  : !collect(compilation, &back_end->llvm, last_step(back_end), ptx))
         return false;
     gk_mend_ptx(back_end, ptx);
     return true;

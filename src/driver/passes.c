@@ -18,12 +18,12 @@ static const char optimizing_passes[] =
     "sroa,gvn,infer-alignment," INSTCOMBINE ",simplifycfg)";
 
 const char *gk_pass_list(const BackEnd *back_end) {
-    return back_end->options->optimization ? optimizing_passes : required_passes;
+    return back_end->llvm_optimization ? optimizing_passes : required_passes;
 }
 
 /* Its top level only adds two more rounds of GVN. */
 const char *gk_code_generator_level(const BackEnd *back_end) {
-    return back_end->options->optimization ? "-O2" : "-O0";
+    return back_end->llvm_optimization ? "-O2" : "-O0";
 }
 
 /* The limits follow what nvcc does. It, too, unrolls further where that can keep an array in
@@ -31,7 +31,7 @@ const char *gk_code_generator_level(const BackEnd *back_end) {
 static void add_unrolling(const BackEnd *back_end, Runner *runner, Process *process) {
     /* For loops that ask. LLVM's own limit is too low for two hundred sines. */
     GK_ADD_ARGUMENTS(runner, process, "-pragma-unroll-threshold=100000");
-    if (back_end->options->optimization < 2) {
+    if (back_end->llvm_optimization < 2) {
         GK_ADD_ARGUMENTS(runner, process, "-unroll-threshold=0", "-unroll-partial-threshold=0");
         return;
     }

@@ -55,7 +55,7 @@ typedef struct {
     X(INIT, "init", "Every scalar of the variable, in order; inner lists only group them. The default is zeroes.", .syntax = TAKES_LITERALS) \
     X(NOWRAP, "nowrap", "Promises that the integer result does not overflow.", .syntax = TAKES_NOTHING) \
     X(APPROX, "approx", "Use the hardware's fast, less accurate form where there is one.", .syntax = TAKES_NOTHING) \
-    X(VOLATILE, "volatile", "Do the access exactly as written. This does not synchronise.", .syntax = TAKES_NOTHING) \
+    X(VOLATILE, "volatile", "Do the access exactly as written, unless it is to local memory. This does not synchronise.", .syntax = TAKES_NOTHING) \
     X(READONLY, "readonly", "Promises that nothing writes the memory during the launch.", .syntax = TAKES_NOTHING) \
     X(RESTRICT, "restrict", "Promises that no other parameter reaches the memory.", .syntax = TAKES_NOTHING) \
     X(GRID_CONSTANT, "grid_constant", "The pointee is passed by value, and the parameter is a read-only pointer to it. If its space is written as constant, it is generic.", .syntax = TAKES_NOTHING) \

@@ -128,9 +128,15 @@ Value *gk_lower_shift(Lowering *lowering, const Op *op) {
 }
 
 Value *gk_lower_compare(Lowering *lowering, const Op *op) {
+    const Type *type = gk_type_of_operand(op, 0);
     Values operands = gk_operands(lowering, op->operands);
-    return gk_emit_compare(lowering, gk_form(op->code, gk_type_of_operand(op, 0))->name,
-                           operands.items[0], operands.items[1]);
+    if (gk_is_float(type))
+        return gk_compare_floats(lowering, op, operands);
+    /* An array may start at address 0 of its space, and a pointer just before it is still less. */
+    if (type->kind == TYPE_POINTER && type->space != SPACE_GLOBAL)
+        type = lowering->types->i64;
+    return gk_emit_compare(lowering, gk_form(op->code, type)->name, operands.items[0],
+                           operands.items[1]);
 }
 
 Value *gk_lower_select(Lowering *lowering, const Op *op) {

@@ -1,7 +1,7 @@
 /* gk.cast and gk.bitcast. */
 #include "lower/lowering.h"
 
-enum { FIRST_INTEGER_TO_BF16_TARGET = 90 };
+enum { FIRST_WIDE_TO_BF16_TARGET = 90 };
 
 static Value *clamp(Lowering *lowering, const char *intrinsic, Value *value, uint64_t bound) {
     return gk_emit_overloaded(lowering, intrinsic,
@@ -33,11 +33,14 @@ static Value *float_to_integer(Lowering *lowering, const Op *op, Values lanes) {
     return gk_emit_resize(lowering, value, to->in_register, false);
 }
 
-/* LLVM would go through the nearest f32, and round twice. */
-static Value *integer_to_bf16(Lowering *lowering, const Op *op, Values lanes) {
+/* From an integer LLVM would go through the nearest f32, and round twice. It would for an f64 too,
+ * where it sees that this came from an integer. */
+static Value *wide_to_bf16(Lowering *lowering, const Op *op, Values lanes) {
     const Type *from = gk_lane_type(gk_type_of_operand(op, 0));
-    const char *stem = gk_format(lowering->arena, "nvvm.%s%s2f", gk_is_signed(from) ? "" : "u",
-                                 from->bits == 64 ? "ll" : "i");
+    const char *stem =
+        gk_is_float(from) ? "nvvm.d2f"
+                          : gk_format(lowering->arena, "nvvm.%s%s2f", gk_is_signed(from) ? "" : "u",
+                                      from->bits == 64 ? "ll" : "i");
     Value *down = gk_emit_intrinsic(lowering, gk_format(lowering->arena, "%s.rm", stem),
                                     lowering->types->f32, lanes);
     Value *up = gk_emit_intrinsic(lowering, gk_format(lowering->arena, "%s.rp", stem),
@@ -70,13 +73,14 @@ Value *gk_lower_cast(Lowering *lowering, const Op *op) {
         return gk_emit_compare_with(lowering, gk_form(OP_NE, from)->name, value, 0);
     if (gk_is_float(from) && !gk_is_float(to))
         return gk_map_lanes(lowering, op, VALUES(value), float_to_integer);
+    if (gk_lane_type(to) == types->bf16 && gk_lane_type(from)->bits >= 32 &&
+        gk_lane_type(from) != types->f32 &&
+        lowering->target->capability < FIRST_WIDE_TO_BF16_TARGET)
+        return gk_map_lanes(lowering, op, VALUES(value), wide_to_bf16);
     if (gk_is_float(from) && from->size == to->size)
         value = gk_emit_resize(lowering, value, gk_shaped_like(types, from, types->f32), false);
     if (gk_is_float(from) || !gk_is_float(to))
         return gk_emit_resize(lowering, value, to->in_register, gk_is_signed(from));
-    if (gk_lane_type(to) == types->bf16 && gk_lane_type(from)->bits >= 32 &&
-        lowering->target->capability < FIRST_INTEGER_TO_BF16_TARGET)
-        return gk_map_lanes(lowering, op, VALUES(value), integer_to_bf16);
     return gk_emit_cast(lowering, gk_is_signed(from) ? OP_LLVM_SITOFP : OP_LLVM_UITOFP, value,
                         to->in_register);
 }

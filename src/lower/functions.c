@@ -31,17 +31,21 @@ static LlvmParameter describe_parameter(const Value *parameter, bool of_kernel) 
 
 static const Type *parameter_type(Lowering *lowering, const Value *parameter, bool of_kernel) {
     if (!of_kernel)
-        return parameter->type->in_register;
+        return gk_is_passed_as_stored(parameter->type) ? parameter->type->in_memory
+                                                       : parameter->type->in_register;
     return is_passed_in_memory(parameter) ? gk_pointer_type(lowering->types, NULL, SPACE_GENERIC)
                                           : parameter->type->in_memory;
 }
 
-static void define_kernel_parameter(Lowering *lowering, const Value *parameter, Value *passed) {
+static void define_parameter(Lowering *lowering, const Value *parameter, Value *passed,
+                             bool of_kernel) {
     passed->name = parameter->name;
-    if (gk_has_members(parameter->type))
+    if (of_kernel && gk_has_members(parameter->type))
         lowering->lowered[parameter->id] = (Lowered){passed, .is_address = true};
-    else
+    else if (of_kernel || gk_is_passed_as_stored(parameter->type))
         gk_define(lowering, parameter, gk_to_register_form(lowering, passed, parameter->type));
+    else
+        gk_define(lowering, parameter, passed);
 }
 
 /* A function's `restrict` holds for one call, which scopes cannot say once it is inlined in a
@@ -76,13 +80,11 @@ static void lower_function(Lowering *lowering, Instance *instance) {
     gk_append_region(instance->op, GK_NEW(lowering->arena, Region));
     Block *entry = lowering->entry = gk_new_block(lowering, "slots", symbol->parameter_types);
     gk_start_block(lowering, entry);
-    if (symbol->is_kernel) {
-        for (uint32_t i = 0; i < parameters.count; i++)
-            define_kernel_parameter(lowering, &parameters.items[i], &entry->arguments.items[i]);
+    for (uint32_t i = 0; i < parameters.count; i++)
+        define_parameter(lowering, &parameters.items[i], &entry->arguments.items[i],
+                         symbol->is_kernel);
+    if (symbol->is_kernel)
         assign_alias_scopes(lowering, symbol, parameters);
-    } else {
-        gk_define_arguments(lowering, parameters, entry);
-    }
 
     Block *start = gk_new_block(lowering, "entry", (TypeList){0});
     gk_start_block(lowering, start);
@@ -147,6 +149,7 @@ LlvmModule *gk_lower(const Module *module, const Target *target, FpMode fp) {
         .lowered = GK_NEW_ARRAY(arena, Lowered, module->value_count),
         .symbols = GK_NEW_ARRAY(arena, LlvmSymbol *, (size_t)module->symbols.count * FP_MODE_COUNT),
         .has_grid_constants = has_grid_constants(module),
+        .has_views = gk_find_views(module),
     };
     lowering.result->module = lowering.module;
     for (uint32_t i = 0; i < module->symbols.count; i++) {

@@ -54,6 +54,7 @@ typedef struct {
     uint32_t internal_count;
     bool has_uncached_loads;
     bool has_grid_constants;
+    const bool *has_views; /* By source type index; see views.c. */
 
     Instance *instance;
     Block *entry; /* Holds the function's slots. */
@@ -157,9 +158,14 @@ Value *gk_compute(Lowering *lowering, Opcode code, const Type *type, Values oper
 Value *gk_negate(Lowering *lowering, Value *value);
 /* floats.c */
 Value *gk_compute_float(Lowering *lowering, const Op *op, Values operands);
+Value *gk_compare_floats(Lowering *lowering, const Op *op, Values operands);
 /* To bf16 from the same f32 result rounded down and up, without rounding twice. */
 Value *gk_round_to_bf16(Lowering *lowering, Value *down, Value *up);
+/* views.c */
+const bool *gk_find_views(const Module *module);
 /* memory.c */
+/* `count` is as wide as the pointer. */
+Value *gk_step_in_bytes(Lowering *lowering, Value *pointer, Value *count, uint64_t stride);
 Value *gk_address(Lowering *lowering, OperandList parts);
 Value *gk_member_address(Lowering *lowering, Value *whole, const Type *type, uint64_t index);
 Value *gk_load(Lowering *lowering, const Type *type, Value *address);
@@ -177,6 +183,12 @@ Lower gk_lower_access, gk_lower_gep, gk_lower_allocate, gk_lower_address_of;
 Lower gk_lower_atomic, gk_lower_fence, gk_lower_position, gk_lower_warp, gk_lower_plain;
 Lower gk_lower_branch, gk_lower_exit, gk_lower_call, gk_lower_if, gk_lower_for, gk_lower_while;
 Lower gk_lower_printf, gk_lower_assert, gk_lower_inline_ptx;
+
+/* A function's results have their forms in memory, and so have these arguments: llc gets the size
+ * of a vector of bools wrong, and that of a returned 32-bit pointer. */
+static inline bool gk_is_passed_as_stored(const Type *type) {
+    return type->kind == TYPE_VECTOR && type->element->kind == TYPE_BOOL;
+}
 
 static inline const Type *gk_result_type(const Op *op) {
     return op->results.items[0].type;

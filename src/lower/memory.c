@@ -3,10 +3,18 @@
 
 enum { SHORTEST_MOVED_LOAD = 128 };
 
-static Value *step(Lowering *lowering, Value *pointer, const Type *element, const Operand *index) {
+Value *gk_step_in_bytes(Lowering *lowering, Value *pointer, Value *count, uint64_t stride) {
+    Value *offset = stride == 1 ? count : gk_emit_with(lowering, OP_LLVM_MUL, count, stride);
+    return gk_emit_gep(lowering, lowering->types->i8, VALUES(pointer, offset));
+}
+
+static Value *step(Lowering *lowering, Value *pointer, const Type *element, const Operand *index,
+                   bool has_views) {
     Value *count = gk_emit_resize(lowering, gk_operand(lowering, index),
                                   gk_integer_type(lowering->types, pointer->type->bits),
                                   gk_is_signed(gk_operand_type(index)));
+    if (has_views)
+        return gk_step_in_bytes(lowering, pointer, count, element->size);
     /* Only the size matters, and a struct's spelling may be long. */
     if (gk_is_aggregate(element))
         element = gk_array_type(lowering->types, lowering->types->i8, element->size);
@@ -17,12 +25,13 @@ static Value *step(Lowering *lowering, Value *pointer, const Type *element, cons
 Value *gk_member_address(Lowering *lowering, Value *whole, const Type *type, uint64_t index) {
     const Type *offset_type = gk_integer_type(lowering->types, whole->type->bits);
     Value *offset = gk_emit_constant(lowering, offset_type, gk_member_offset(type, index));
-    return gk_emit_gep(lowering, lowering->types->i8, VALUES(whole, offset));
+    return gk_step_in_bytes(lowering, whole, offset, 1);
 }
 
 Value *gk_address(Lowering *lowering, OperandList parts) {
     Value *pointer = gk_uncast_pointer(lowering, &parts.items[0]);
     const Type *type = gk_operand_type(&parts.items[0])->element;
+    bool has_views = lowering->has_views[gk_operand_type(&parts.items[0])->index];
     for (uint32_t i = 1; i < parts.count; i++) {
         const Operand *index = &parts.items[i];
         if (i > 1 && type->kind == TYPE_STRUCT) {
@@ -30,7 +39,7 @@ Value *gk_address(Lowering *lowering, OperandList parts) {
             type = type->fields[gk_constant(index)->bits];
         } else {
             type = i > 1 ? type->element : type;
-            pointer = step(lowering, pointer, type, index);
+            pointer = step(lowering, pointer, type, index, has_views);
         }
     }
     return pointer;
@@ -41,10 +50,12 @@ Value *gk_lower_gep(Lowering *lowering, const Op *op) {
 }
 
 /* `type` is a form in memory. llc turns a long load whose only use is a store into a loop that
- * copies at the store, past any write in between; so such a load is made in pieces. */
+ * copies at the store, past any write in between. And LLVM loads just the member that is used, but
+ * forgets that the whole was underaligned. So both kinds of load are made in pieces. */
 static Value *load_pieces(Lowering *lowering, const Type *type, Value *address,
                           LlvmAttributes access) {
-    if (type->size < SHORTEST_MOVED_LOAD) {
+    bool is_underaligned = gk_is_aggregate(type) && access.alignment < type->alignment;
+    if (type->size < SHORTEST_MOVED_LOAD && !is_underaligned) {
         Op *load = gk_emit_load(lowering, type, address, access.alignment);
         load->llvm->flags = access.flags;
         load->llvm->alias_scope = access.alias_scope;

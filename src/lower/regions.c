@@ -95,6 +95,8 @@ Value *gk_lower_exit(Lowering *lowering, const Op *op) {
             values.items[0] =
                 gk_pack_members(lowering, gk_struct_type(lowering->types, results), values);
             values.count = 1;
+        } else if (values.count) {
+            values.items[0] = gk_to_memory_form(lowering, values.items[0], results.items[0]);
         }
         gk_emit(lowering, OP_LLVM_RETURN, NULL, values);
     } else if (op->code == OP_CONDITION) {
@@ -114,10 +116,14 @@ Value *gk_lower_call(Lowering *lowering, const Op *op) {
     if (!callee->op->regions)
         return gk_call_external(lowering, callee->name->text,
                                 results.count ? results.items[0]->in_register : NULL, arguments);
+    for (uint32_t i = 0; i < arguments.count; i++)
+        if (gk_is_passed_as_stored(callee->parameters.items[i]))
+            arguments.items[i] =
+                gk_to_memory_form(lowering, arguments.items[i], callee->parameters.items[i]);
     Value *returned = gk_emit_call(
         lowering, gk_function_symbol(lowering, callee, lowering->instance->fp), arguments);
     if (results.count <= 1)
-        return returned;
+        return results.count ? gk_to_register_form(lowering, returned, results.items[0]) : NULL;
     const Type *tuple = gk_struct_type(lowering->types, results);
     for (uint32_t i = 0; i < results.count; i++)
         gk_define(lowering, &op->results.items[i], gk_get_member(lowering, returned, tuple, i));

@@ -29,7 +29,7 @@ static const char *internal_name(Lowering *lowering, const char *name) {
 
 static const Type *return_type(Lowering *lowering, TypeList results) {
     if (results.count <= 1)
-        return results.count ? results.items[0]->in_register : NULL;
+        return results.count ? results.items[0]->in_memory : NULL;
     return gk_struct_type(lowering->types, results)->in_register;
 }
 

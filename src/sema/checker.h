@@ -27,6 +27,7 @@ typedef struct {
     FunctionFacts *facts; /* By symbol index. */
     Symbol *function;     /* The one being checked; NULL if its header is faulty. */
     uint64_t constant_bytes;
+    uint64_t global_bytes;
 } Checker;
 
 /* Reports an error, and is false. */

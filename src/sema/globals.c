@@ -60,16 +60,15 @@ static void initialize(Checker *checker, Symbol *global, const Attribute *init, 
         fill(&initializer, type, i * type->size);
 }
 
-static void count_constant_bytes(Checker *checker, const Symbol *global) {
-    if (checker->constant_bytes > GK_MAX_CONSTANT_BYTES)
+static void count_bytes(Checker *checker, const Symbol *global, uint64_t *total, uint64_t limit) {
+    if (*total > limit)
         return;
-    checker->constant_bytes =
-        gk_round_up(checker->constant_bytes, global->alignment) + global->size;
-    if (checker->constant_bytes > GK_MAX_CONSTANT_BYTES)
+    *total = gk_round_up(*total, global->alignment) + global->size;
+    if (*total > limit)
         gk_error(checker->diagnostics, global->span,
                  "the module has %" PRIu64
-                 " bytes of constant memory with '@%s', over the limit of %d",
-                 checker->constant_bytes, global->name->text, GK_MAX_CONSTANT_BYTES);
+                 " bytes of %s memory with '@%s', over the limit of %" PRIu64,
+                 *total, gk_space_names[global->pointer->space], global->name->text, limit);
 }
 
 bool gk_check_global(Checker *checker, Symbol *global) {
@@ -93,6 +92,8 @@ bool gk_check_global(Checker *checker, Symbol *global) {
     global->size = (count ? count : 1) * type->size;
     global->alignment = gk_alignment_of(op->attributes, type);
     if (is_constant)
-        count_constant_bytes(checker, global);
+        count_bytes(checker, global, &checker->constant_bytes, GK_MAX_CONSTANT_BYTES);
+    else
+        count_bytes(checker, global, &checker->global_bytes, GK_MAX_GLOBAL_BYTES);
     return true;
 }

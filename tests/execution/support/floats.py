@@ -79,8 +79,10 @@ def fma_tables(kind: Float) -> list[Table]:
 
 
 def exact_tables(kind: Float) -> list[Table]:
+    zero_on_the_left = Table([kind] * 2, comparisons(), [(value,) for value in kind.edges],
+                             [(0.0,), (-0.0,)], is_mirrored=True)
     return (forms([kind], unary(kind)) + forms([kind] * 2, binary(kind), lanes=(2, 3))
-            + fma_tables(kind))
+            + fma_tables(kind) + [zero_on_the_left])
 
 
 def math_tables(kind: Float, attributes: str) -> list[Table]:

@@ -31,6 +31,7 @@ uint32_t nvvm_mulhi_ui(uint32_t left, uint32_t right) {
     ROUNDED(nvvm_##name##_rm, (type value), FE_DOWNWARD, (long double)value)                       \
     ROUNDED(nvvm_##name##_rp, (type value), FE_UPWARD, (long double)value)
 
+CONVERSIONS(d2f, double)
 CONVERSIONS(i2f, int32_t)
 CONVERSIONS(ui2f, uint32_t)
 CONVERSIONS(ll2f, int64_t)

@@ -44,6 +44,8 @@ class Table:
     loaded: Sequence[Row]
     literals: Sequence[Row] = ((),)
     lanes: int = 1
+    # The operands, which then have one type, are given in reverse: the literals come first.
+    is_mirrored: bool = False
 
     @property
     def loaded_types(self) -> Sequence[Scalar]:
@@ -62,7 +64,8 @@ class Table:
                 # Nothing else would give this literal a type.
                 yield f"typed_{result} = gk.const {literals[0]} : {self.operands[0]};"
                 literals[0] = f"typed_{result}"
-            yield (f"{result} = gk.{operation.name} {', '.join(names + literals)} "
+            operands = (names + literals)[::-1 if self.is_mirrored else 1]
+            yield (f"{result} = gk.{operation.name} {', '.join(operands)} "
                    f"{operation.attributes} : {shaped(operation.result, self.lanes)};")
             yield f"gk.store out{number}[i, {place}], {result} <volatile>;"
 
@@ -79,8 +82,8 @@ class Table:
 
     def compare(self, device: Device, operation: Operation, groups: list[list[Row]],
                 output: Array) -> None:
-        rows = [row + literals for group in groups for literals in self.literals_for(operation)
-                for row in group]
+        rows = [(row + literals)[::-1 if self.is_mirrored else 1] for group in groups
+                for literals in self.literals_for(operation) for row in group]
         for row, actual in zip(rows, output.read(), strict=True):
             expected = evaluate(operation.reference, repr(row), row)
             holds = operation.accepts(actual, expected)

@@ -42,7 +42,7 @@ def sibling_regions(count: int) -> Iterator[str]:
 
 def names(count: int) -> Iterator[str]:
     for n in range(count):
-        yield f"gk.global @g{n} : array<u8, {n + 1}>;"
+        yield f"gk.global @g{n} : ptr<array<u8, {n + 1}>>;"
 
 
 SHAPES = {shape.__name__: shape for shape in (ops, blocks, calls, sibling_regions, names)}
