@@ -48,6 +48,18 @@ static Value *wide_to_bf16(Lowering *lowering, const Op *op, Values lanes) {
     return gk_round_to_bf16(lowering, down, up);
 }
 
+/* By its bits. If LLVM sees that both operands of an op were bf16 and that the result goes to f16,
+ * it does the op in f16, which has the digits for them but not the range. */
+static Value *widen_bf16(Lowering *lowering, Value *value) {
+    Types *types = lowering->types;
+    const Type *shape = value->type;
+    Value *bits =
+        gk_emit_cast(lowering, OP_LLVM_BITCAST, value, gk_shaped_like(types, shape, types->i16));
+    bits = gk_emit_resize(lowering, bits, gk_shaped_like(types, shape, types->i32), false);
+    return gk_emit_cast(lowering, OP_LLVM_BITCAST, gk_emit_with(lowering, OP_LLVM_SHL, bits, 16),
+                        gk_shaped_like(types, shape, types->f32));
+}
+
 static Value *cast_pointer(Lowering *lowering, Value *pointer, const Type *from, const Type *to) {
     pointer = gk_emit_cast(lowering, OP_LLVM_ADDRSPACECAST, pointer, to->in_register);
     /* Were LLVM to see that a store which the verifier could not trace goes to constant memory, it
@@ -77,7 +89,9 @@ Value *gk_lower_cast(Lowering *lowering, const Op *op) {
         gk_lane_type(from) != types->f32 &&
         lowering->target->capability < FIRST_WIDE_TO_BF16_TARGET)
         return gk_map_lanes(lowering, op, VALUES(value), wide_to_bf16);
-    if (gk_is_float(from) && from->size == to->size)
+    if (gk_lane_type(from) == types->bf16)
+        value = widen_bf16(lowering, value);
+    else if (gk_is_float(from) && from->size == to->size)
         value = gk_emit_resize(lowering, value, gk_shaped_like(types, from, types->f32), false);
     if (gk_is_float(from) || !gk_is_float(to))
         return gk_emit_resize(lowering, value, to->in_register, gk_is_signed(from));
