@@ -56,6 +56,8 @@ void gk_add_llvm_options(const BackEnd *back_end, Process *process) {
                      /* Straight-line strength reduction takes a[i + 1] for &a[i] + 1 even where the
                       * sum wraps. */
                      "-opt-disable=slsr",
+                     /* This does the same to a sum that is then narrowed. */
+                     "-disable-separate-const-offset-from-gep",
                      /* The slowest pass of llc, and it adds 64-bit counters that ptxas does not
                       * need. */
                      "-disable-lsr");

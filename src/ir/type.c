@@ -39,7 +39,6 @@ static Type *add_spelled(Types *types, Type description) {
     type->name = gk_copy_text(arena, types->spelling.bytes, types->spelling.length);
     type->in_register = type;
     type->in_memory = type;
-    type->index = HASH_COUNT(types->table);
     HASH_ADD_KEYPTR(hh, types->table, type->name, types->spelling.length, type);
     return type;
 }

@@ -27,7 +27,6 @@ extern const char *const gk_space_names[];
 typedef struct Type Type;
 struct Type {
     TypeKind kind;
-    uint32_t index;   /* Dense, in the order of making. */
     const char *name; /* The canonical spelling. */
     uint32_t bits;    /* Of a scalar or a pointer in a register. */
     uint32_t fraction_bits;

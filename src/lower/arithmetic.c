@@ -101,6 +101,11 @@ static Value *fit_count(Lowering *lowering, Value *count, const Type *type) {
     return resized->type == type ? resized : gk_emit_splat(lowering, type, resized);
 }
 
+static Value *at_most(Lowering *lowering, Value *count, uint64_t most) {
+    return gk_emit_overloaded(lowering, "umin",
+                              VALUES(count, gk_emit_constant(lowering, count->type, most)));
+}
+
 Value *gk_lower_shift(Lowering *lowering, const Op *op) {
     const Type *type = gk_result_type(op)->in_register;
     const Form *form = gk_form(op->code, type);
@@ -111,17 +116,29 @@ Value *gk_lower_shift(Lowering *lowering, const Op *op) {
     if (form->code == OP_LLVM_CALL_INTRINSIC)
         return gk_emit_overloaded(lowering, form->name,
                                   VALUES(value, value, fit_count(lowering, count, type)));
-    if (constant && constant->bits < width)
-        return gk_emit_with(lowering, form->code, value, constant->bits);
+    if (constant && constant->bits < width) {
+        Value *shifted = gk_emit_with(lowering, form->code, value, constant->bits);
+        /* Widening this, llc would multiply by the top bit, which is negative. */
+        bool reaches_sign =
+            op->code == OP_SHL && constant->bits == width - 1 && (width == 16 || width == 32);
+        return reaches_sign && !gk_constant(&op->operands.items[0])
+                   ? gk_emit_opaque(lowering, shifted)
+                   : shifted;
+    }
     if (op->code == OP_SAR) {
-        count = gk_emit_overloaded(
-            lowering, "umin", VALUES(count, gk_emit_constant(lowering, count->type, width - 1)));
+        count = at_most(lowering, count, width - 1);
         return gk_emit_binary(lowering, form->code, value, fit_count(lowering, count, type));
     }
-    /* llc turns the guard into PTX's own clamping, which sees 32 bits of the count. Where that is
-     * not all of it, a mask makes llc keep the guard. */
+    /* llc turns the guard into PTX's own clamping, which sees 32 bits of the count. So a wider
+     * count is clamped first, where LLVM cannot undo it; and for narrow values a mask keeps the
+     * guard. */
+    if (gk_lane_type(count->type)->bits > 32 && !constant) {
+        const Type *narrow = gk_shaped_like(lowering->types, count->type, lowering->types->i32);
+        count = gk_emit_opaque(
+            lowering, gk_emit_resize(lowering, at_most(lowering, count, width), narrow, false));
+    }
     Value *is_within = gk_emit_compare_with(lowering, "ult", count, width);
-    if (gk_lane_type(count->type)->bits > 32 || width < 32)
+    if (constant || width < 32)
         count = gk_emit_with(lowering, OP_LLVM_AND, count, width - 1);
     Value *shifted = gk_emit_binary(lowering, form->code, value, fit_count(lowering, count, type));
     return gk_emit_select(lowering, is_within, shifted, gk_emit_constant(lowering, type, 0));

@@ -146,10 +146,18 @@ Value *gk_emit_assembly(Lowering *lowering, const char *text, const char *constr
     return op->results.items;
 }
 
-Value *gk_emit_opaque(Lowering *lowering, Value *pointer) {
-    Op *op = gk_emit(lowering, OP_LLVM_INLINE_ASM, pointer->type, VALUES(pointer));
-    op->llvm->text = "mov.b64 $0, $1;";
-    op->llvm->constraints = "=l,l";
+Value *gk_emit_opaque(Lowering *lowering, Value *value) {
+    const Type *type = value->type;
+    if (type->kind == TYPE_VECTOR) {
+        Values lanes = gk_new_values(lowering, type->count);
+        for (uint32_t i = 0; i < lanes.count; i++)
+            lanes.items[i] = gk_emit_opaque(lowering, gk_emit_member(lowering, value, i));
+        return gk_emit_pack(lowering, type, lanes);
+    }
+    Op *op = gk_emit(lowering, OP_LLVM_INLINE_ASM, type, VALUES(value));
+    char letter = gk_register_class(type);
+    op->llvm->text = gk_format(lowering->arena, "mov.b%u $0, $1;", type->bits);
+    op->llvm->constraints = gk_format(lowering->arena, "=%c,%c", letter, letter);
     return op->results.items;
 }
 
@@ -173,9 +181,13 @@ Value *gk_emit_slot(Lowering *lowering, const Type *type, uint64_t alignment) {
     return op->results.items;
 }
 
-Value *gk_emit_gep(Lowering *lowering, const Type *element, Values operands) {
-    Op *op = gk_emit(lowering, OP_LLVM_GEP, operands.items[0]->type, operands);
-    op->llvm->type = element;
+/* All addresses count bytes, because llc's vectoriser misjudges any other step: it takes m[i, 0]
+ * and m[0, i] for one address, and so any two whose distance overflows the index's type. None is
+ * `inbounds`, as an address may leave its object while it is not used. */
+Value *gk_emit_gep(Lowering *lowering, Value *base, Value *count, uint64_t stride) {
+    Value *offset = stride == 1 ? count : gk_emit_with(lowering, OP_LLVM_MUL, count, stride);
+    Op *op = gk_emit(lowering, OP_LLVM_GEP, base->type, VALUES(base, offset));
+    op->llvm->type = lowering->types->i8;
     return op->results.items;
 }
 

@@ -149,7 +149,6 @@ LlvmModule *gk_lower(const Module *module, const Target *target, FpMode fp) {
         .lowered = GK_NEW_ARRAY(arena, Lowered, module->value_count),
         .symbols = GK_NEW_ARRAY(arena, LlvmSymbol *, (size_t)module->symbols.count * FP_MODE_COUNT),
         .has_grid_constants = has_grid_constants(module),
-        .has_views = gk_find_views(module),
     };
     lowering.result->module = lowering.module;
     for (uint32_t i = 0; i < module->symbols.count; i++) {

@@ -18,7 +18,10 @@ typedef struct {
 /* What a source value became. */
 typedef struct {
     Value *value;
-    bool is_address;      /* An array or struct that a kernel was passed stays in its memory. */
+    bool is_address; /* An array or struct that a kernel was passed stays in its memory. */
+    /* The counter of a gk.for again, in 64 bits. Addresses use it, so that those of an unrolled
+     * loop differ by constants; LLVM drops it where there are none. */
+    Value *wide;
     uint32_t alias_scope; /* Of a kernel's parameter; see LlvmAttributes. */
 } Lowered;
 
@@ -54,7 +57,6 @@ typedef struct {
     uint32_t internal_count;
     bool has_uncached_loads;
     bool has_grid_constants;
-    const bool *has_views; /* By source type index; see views.c. */
 
     Instance *instance;
     Block *entry; /* Holds the function's slots. */
@@ -91,11 +93,13 @@ Value *gk_emit_call(Lowering *lowering, LlvmSymbol *callee, Values arguments);
 /* The assembly is given every effect. */
 Value *gk_emit_assembly(Lowering *lowering, const char *text, const char *constraints,
                         const Type *result, Values arguments);
-/* The same generic pointer, of which LLVM no longer knows where it points. */
-Value *gk_emit_opaque(Lowering *lowering, Value *pointer);
+/* The same generic pointer, or integers of 16 bits or more, of which LLVM no longer knows anything.
+ * ptxas sees through it. */
+Value *gk_emit_opaque(Lowering *lowering, Value *value);
 Value *gk_emit_address(Lowering *lowering, LlvmSymbol *global);
 Value *gk_emit_slot(Lowering *lowering, const Type *type, uint64_t alignment);
-Value *gk_emit_gep(Lowering *lowering, const Type *element, Values operands);
+/* `count`, which is as wide as the pointer, times `stride` bytes after `base`. */
+Value *gk_emit_gep(Lowering *lowering, Value *base, Value *count, uint64_t stride);
 Op *gk_emit_load(Lowering *lowering, const Type *type, Value *address, uint64_t alignment);
 Op *gk_emit_store(Lowering *lowering, Value *value, Value *address, uint64_t alignment);
 Values gk_new_values(Lowering *lowering, uint64_t count);
@@ -161,11 +165,7 @@ Value *gk_compute_float(Lowering *lowering, const Op *op, Values operands);
 Value *gk_compare_floats(Lowering *lowering, const Op *op, Values operands);
 /* To bf16 from the same f32 result rounded down and up, without rounding twice. */
 Value *gk_round_to_bf16(Lowering *lowering, Value *down, Value *up);
-/* views.c */
-const bool *gk_find_views(const Module *module);
 /* memory.c */
-/* `count` is as wide as the pointer. */
-Value *gk_step_in_bytes(Lowering *lowering, Value *pointer, Value *count, uint64_t stride);
 Value *gk_address(Lowering *lowering, OperandList parts);
 Value *gk_member_address(Lowering *lowering, Value *whole, const Type *type, uint64_t index);
 Value *gk_load(Lowering *lowering, const Type *type, Value *address);

@@ -30,7 +30,7 @@ static Value *member_address(Lowering *lowering, const Op *op, Value *whole) {
     const Literal *constant = gk_constant(&op->operands.items[1]);
     if (constant)
         return gk_member_address(lowering, whole, type, constant->bits);
-    return gk_step_in_bytes(lowering, whole, clamped_index(lowering, op), type->element->size);
+    return gk_emit_gep(lowering, whole, clamped_index(lowering, op), type->element->size);
 }
 
 static Value *extract_from_parameter(Lowering *lowering, const Op *op, Value *whole) {

@@ -1,37 +1,63 @@
 /* Addresses, loads, stores and allocations. */
 #include "lower/lowering.h"
 
-enum { SHORTEST_MOVED_LOAD = 128 };
+enum { SHORTEST_MOVED_LOAD = 128, MOST_SPLIT_TERMS = 16 };
 
-Value *gk_step_in_bytes(Lowering *lowering, Value *pointer, Value *count, uint64_t stride) {
-    Value *offset = stride == 1 ? count : gk_emit_with(lowering, OP_LLVM_MUL, count, stride);
-    return gk_emit_gep(lowering, lowering->types->i8, VALUES(pointer, offset));
+/* Stepping an address by an index. */
+typedef struct {
+    Lowering *lowering;
+    const Type *type; /* An integer as wide as the pointer. */
+    uint64_t stride;
+    unsigned splits_left;
+} Stepper;
+
+static Value *wide_counter(const Stepper *stepper, const Operand *index) {
+    bool may_have = index->kind == OPERAND_VALUE && stepper->type->bits == 64;
+    return may_have ? stepper->lowering->lowered[index->value->id].wide : NULL;
 }
 
-static Value *step(Lowering *lowering, Value *pointer, const Type *element, const Operand *index,
-                   bool has_views) {
-    Value *count = gk_emit_resize(lowering, gk_operand(lowering, index),
-                                  gk_integer_type(lowering->types, pointer->type->bits),
-                                  gk_is_signed(gk_operand_type(index)));
-    if (has_views)
-        return gk_step_in_bytes(lowering, pointer, count, element->size);
-    /* Only the size matters, and a struct's spelling may be long. */
-    if (gk_is_aggregate(element))
-        element = gk_array_type(lowering->types, lowering->types->i8, element->size);
-    /* Not `inbounds`: an address may leave its object, as long as it is not used there. */
-    return gk_emit_gep(lowering, element->in_memory, VALUES(pointer, count));
+static Value *step_by_term(const Stepper *stepper, Value *pointer, const Operand *term,
+                           bool is_subtracted) {
+    Lowering *lowering = stepper->lowering;
+    Value *count = wide_counter(stepper, term);
+    if (!count)
+        count = gk_emit_resize(lowering, gk_operand(lowering, term), stepper->type,
+                               gk_is_signed(gk_operand_type(term)));
+    return gk_emit_gep(lowering, pointer, count,
+                       is_subtracted ? -stepper->stride : stepper->stride);
+}
+
+/* A constant or a counter that is added without wrapping is a step of its own, so that a[i] and
+ * a[i + 1] share an address register. */
+static Value *step_by_sum(Stepper *stepper, Value *pointer, const Operand *index) {
+    const Op *op = index->kind == OPERAND_VALUE ? index->value->op : NULL;
+    bool is_sum = op && op->code != OP_MUL && gk_attribute(op->attributes, ATTRIBUTE_NOWRAP);
+    for (int i = 1; is_sum && stepper->splits_left && i >= (op->code == OP_SUB); i--) {
+        const Operand *term = &op->operands.items[i];
+        if (gk_constant(term) || wide_counter(stepper, term)) {
+            stepper->splits_left--;
+            pointer = step_by_sum(stepper, pointer, &op->operands.items[1 - i]);
+            return step_by_term(stepper, pointer, term, op->code == OP_SUB);
+        }
+    }
+    return step_by_term(stepper, pointer, index, false);
+}
+
+static Value *step(Lowering *lowering, Value *pointer, const Type *element, const Operand *index) {
+    Stepper stepper = {lowering, gk_integer_type(lowering->types, pointer->type->bits),
+                       element->size, MOST_SPLIT_TERMS};
+    return step_by_sum(&stepper, pointer, index);
 }
 
 Value *gk_member_address(Lowering *lowering, Value *whole, const Type *type, uint64_t index) {
     const Type *offset_type = gk_integer_type(lowering->types, whole->type->bits);
     Value *offset = gk_emit_constant(lowering, offset_type, gk_member_offset(type, index));
-    return gk_step_in_bytes(lowering, whole, offset, 1);
+    return gk_emit_gep(lowering, whole, offset, 1);
 }
 
 Value *gk_address(Lowering *lowering, OperandList parts) {
     Value *pointer = gk_uncast_pointer(lowering, &parts.items[0]);
     const Type *type = gk_operand_type(&parts.items[0])->element;
-    bool has_views = lowering->has_views[gk_operand_type(&parts.items[0])->index];
     for (uint32_t i = 1; i < parts.count; i++) {
         const Operand *index = &parts.items[i];
         if (i > 1 && type->kind == TYPE_STRUCT) {
@@ -39,7 +65,7 @@ Value *gk_address(Lowering *lowering, OperandList parts) {
             type = type->fields[gk_constant(index)->bits];
         } else {
             type = i > 1 ? type->element : type;
-            pointer = step(lowering, pointer, type, index, has_views);
+            pointer = step(lowering, pointer, type, index);
         }
     }
     return pointer;

@@ -18,7 +18,8 @@ struct Tile {
 
 typedef struct {
     Range range;
-    Value *last; /* The counter goes on while it is below this; NULL for a step of 1. */
+    Value *last;           /* The counter goes on while it is below this; NULL for a step of 1. */
+    bool has_wide_counter; /* The last argument of the header. */
     Header header;
     Block *latch;
     Block *exit;
@@ -78,6 +79,22 @@ static Values with_first(Lowering *lowering, Value *first, Values rest) {
     return values;
 }
 
+static Values with_last(Lowering *lowering, Values rest, Value *last) {
+    Values values = gk_new_values(lowering, rest.count + 1);
+    memcpy(values.items, rest.items, rest.count * sizeof(Value *));
+    values.items[rest.count] = last;
+    return values;
+}
+
+static Value *widen(Lowering *lowering, const Range *range, Value *value) {
+    return gk_emit_resize(lowering, value, lowering->types->i64, range->is_signed);
+}
+
+static Value *wide_counter(const Loop *loop) {
+    ValueList arguments = loop->header.block->arguments;
+    return loop->has_wide_counter ? &arguments.items[arguments.count - 1] : NULL;
+}
+
 static Value *is_below(Lowering *lowering, const Range *range, Value *left, Value *right) {
     return gk_emit_compare(lowering, range->is_signed ? "slt" : "ult", left, right);
 }
@@ -103,8 +120,13 @@ static Value *last_start(Lowering *lowering, const Range *range) {
  */
 static Loop open_loop(Lowering *lowering, const Op *op, Range range, Values carried) {
     Values start = with_first(lowering, range.from, carried);
+    bool has_wide_counter = op && range.from->type->bits < 64 && !gk_has_constant_range(op) &&
+                            gk_constant(&op->operands.items[2]);
+    if (has_wide_counter)
+        start = with_last(lowering, start, widen(lowering, &range, range.from));
     Loop loop = {
         .range = range,
+        .has_wide_counter = has_wide_counter,
         .last = last_start(lowering, &range),
         .header = gk_loop_header(lowering, op,
                                  gk_new_block(lowering, "body", gk_value_types(lowering, start))),
@@ -130,10 +152,14 @@ static void close_loop(Lowering *lowering, const Loop *loop) {
     Value *goes_on = loop->last ? is_below(lowering, range, counter, loop->last)
                                 : is_below(lowering, range, next, range->below);
     Values carried = gk_block_values(lowering, loop->latch);
-    Op *back_edge = gk_emit_fork(
-        lowering, goes_on,
-        gk_successor(lowering, loop->header.way_back, with_first(lowering, next, carried)),
-        gk_successor(lowering, loop->exit, carried));
+    Values again = with_first(lowering, next, carried);
+    if (loop->has_wide_counter)
+        again = with_last(lowering, again,
+                          gk_emit_binary(lowering, OP_LLVM_ADD, wide_counter(loop),
+                                         widen(lowering, range, range->step)));
+    Op *back_edge =
+        gk_emit_fork(lowering, goes_on, gk_successor(lowering, loop->header.way_back, again),
+                     gk_successor(lowering, loop->exit, carried));
     gk_finish_loop(lowering, &loop->header, back_edge);
 }
 
@@ -146,7 +172,10 @@ static Range written_range(Lowering *lowering, const Op *op) {
 static void lower_counted_loop(Lowering *lowering, const Op *op, Range range) {
     Loop loop =
         open_loop(lowering, op, range, gk_operands(lowering, gk_operands_from(op->operands, 3)));
-    lower_loop_region(lowering, op->regions, loop.header.block, loop.latch, loop.exit);
+    ValueList arguments = op->regions->first->arguments;
+    gk_define_arguments(lowering, arguments, loop.header.block);
+    lowering->lowered[arguments.items[0].id].wide = wide_counter(&loop);
+    gk_lower_region(lowering, op->regions, loop.latch, loop.exit);
     close_loop(lowering, &loop);
     continue_after(lowering, op, loop.exit);
 }

@@ -18,7 +18,7 @@ REWRITES = [
     (r"@llvm\.nvvm\.rsqrt\.approx\.f\b", "@rsqrtf"),
     (r"@llvm\.nvvm\.ex2\.approx\.f(32)?\b", "@exp2f"),
     (r"@__nv_(fast_)?(?=\w)", "@"),
-    (r'(?:tail )?call ptr asm [^"]*"mov\.b64[^(]*\((.*)\).*', r"bitcast \1 to ptr"),
+    (r'(?:tail )?call (\w+) asm "mov\.b[^(]*\((.*)\).*', r"bitcast \2 to \1"),
     # The host would go through f32 and round twice, where the GPU has an instruction.
     (r"@llvm\.fma\.f16\b", "@fused_f16"),
 ]
