@@ -146,6 +146,9 @@ Value *gk_string_address(Lowering *lowering, const char *bytes, size_t length);
 /* regions.c. The region's first block is lowered into the current one. */
 void gk_lower_region(Lowering *lowering, const Region *region, Block *yield, Block *exit);
 
+/* structured.c. `block` comes after the op, and its arguments are the op's results. */
+void gk_continue_after(Lowering *lowering, const Op *op, Block *block);
+
 /* unrolling.c. Where a loop's iterations start, and the blocks like it to branch to instead. */
 typedef struct {
     const Op *loop; /* NULL for a loop over tiles. */

@@ -120,6 +120,13 @@ def check_shapes(device: Device) -> None:
         device.expect(f"scalars for vectors, {flag} {count}", out.read(), expected)
 
 
+def check_split_indices(device: Device) -> None:
+    table, out = device.array(I32, list(range(-256, 256))), device.output(I32, 4 * 7)
+    device.launch("split_indices", table, out, -11, -100, 200)
+    device.expect("indices that are sums", out.read(),
+                  [index for i in range(-11, 3, 2) for index in (-105 + i, -100 - i, 7 - i, 70)])
+
+
 def check_messages(device: Device) -> None:
     device.expect("gk.printf",
                   device.launch("print", -3, 200, I64.least, F16.pack([1.25]), BF16.pack([-2.5]),
@@ -142,6 +149,7 @@ def kernels() -> None:
         check_variables(device)
         check_promises(device)
         check_shapes(device)
+        check_split_indices(device)
         check_messages(device)
 
 
