@@ -61,8 +61,8 @@ void gk_add_llvm_options(const BackEnd *back_end, Process *process) {
                      /* The slowest pass of llc, and it adds 64-bit counters that ptxas does not
                       * need. */
                      "-disable-lsr",
-                     /* ptxas does these again, to the same end. */
-                     "-opt-disable=nary-reassociate,machine-sink,early-machinelicm,machine-cse");
+                     /* Slow, and the SASS is the same without it. */
+                     "-opt-disable=nary-reassociate");
     /* ptxas fuses mul.rn.f32x2 and add.rn.f32x2, whatever it is told. */
     if (back_end->lowered->has_strict_code)
         GK_ADD_ARGUMENTS(runner, process, "-nvptx-no-f32x2");
