@@ -119,9 +119,9 @@ bool gk_finish_llvm(BackEnd *back_end) {
     int status = back_end->llvm.wait_status;
     bool may_retry =
         back_end->llvm_optimization && WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT;
-    if (may_retry ? !retry_unoptimized(back_end, ptx)
-                  : !collect(compilation, &back_end->llvm, last_step(back_end), ptx))
-        return false;
-    gk_mend_ptx(back_end, ptx);
-    return true;
+    bool has_ptx = may_retry ? retry_unoptimized(back_end, ptx)
+                             : collect(compilation, &back_end->llvm, last_step(back_end), ptx);
+    if (has_ptx)
+        gk_mend_ptx(back_end, ptx);
+    return has_ptx;
 }

@@ -101,11 +101,6 @@ static Value *fit_count(Lowering *lowering, Value *count, const Type *type) {
     return resized->type == type ? resized : gk_emit_splat(lowering, type, resized);
 }
 
-static Value *at_most(Lowering *lowering, Value *count, uint64_t most) {
-    return gk_emit_overloaded(lowering, "umin",
-                              VALUES(count, gk_emit_constant(lowering, count->type, most)));
-}
-
 Value *gk_lower_shift(Lowering *lowering, const Op *op) {
     const Type *type = gk_result_type(op)->in_register;
     const Form *form = gk_form(op->code, type);
@@ -126,7 +121,7 @@ Value *gk_lower_shift(Lowering *lowering, const Op *op) {
                    : shifted;
     }
     if (op->code == OP_SAR) {
-        count = at_most(lowering, count, width - 1);
+        count = gk_emit_clamp(lowering, "umin", count, width - 1);
         return gk_emit_binary(lowering, form->code, value, fit_count(lowering, count, type));
     }
     /* llc turns the guard into PTX's own clamping, which sees 32 bits of the count. So a wider
@@ -135,7 +130,8 @@ Value *gk_lower_shift(Lowering *lowering, const Op *op) {
     if (gk_lane_type(count->type)->bits > 32 && !constant) {
         const Type *narrow = gk_shaped_like(lowering->types, count->type, lowering->types->i32);
         count = gk_emit_opaque(
-            lowering, gk_emit_resize(lowering, at_most(lowering, count, width), narrow, false));
+            lowering,
+            gk_emit_resize(lowering, gk_emit_clamp(lowering, "umin", count, width), narrow, false));
     }
     Value *is_within = gk_emit_compare_with(lowering, "ult", count, width);
     if (constant || width < 32)

@@ -130,6 +130,11 @@ Value *gk_emit_overloaded(Lowering *lowering, const char *name, Values arguments
     return gk_emit_intrinsic(lowering, name, type, arguments);
 }
 
+Value *gk_emit_clamp(Lowering *lowering, const char *intrinsic, Value *value, uint64_t bound) {
+    return gk_emit_overloaded(lowering, intrinsic,
+                              VALUES(value, gk_emit_constant(lowering, value->type, bound)));
+}
+
 Value *gk_emit_call(Lowering *lowering, LlvmSymbol *callee, Values arguments) {
     Op *op = gk_emit(lowering, OP_LLVM_CALL, callee->result, arguments);
     op->llvm->symbol = callee;

@@ -3,11 +3,6 @@
 
 enum { FIRST_WIDE_TO_BF16_TARGET = 90 };
 
-static Value *clamp(Lowering *lowering, const char *intrinsic, Value *value, uint64_t bound) {
-    return gk_emit_overloaded(lowering, intrinsic,
-                              VALUES(value, gk_emit_constant(lowering, value->type, bound)));
-}
-
 static Value *float_to_integer(Lowering *lowering, const Op *op, Values lanes) {
     Types *types = lowering->types;
     const Type *to = gk_lane_type(gk_result_type(op));
@@ -27,9 +22,9 @@ static Value *float_to_integer(Lowering *lowering, const Op *op, Values lanes) {
     if (to->bits == 32)
         return value;
     uint64_t largest = gk_low_bits(to->bits - is_signed);
-    value = clamp(lowering, is_signed ? "smin" : "umin", value, largest);
+    value = gk_emit_clamp(lowering, is_signed ? "smin" : "umin", value, largest);
     if (is_signed)
-        value = clamp(lowering, "smax", value, ~largest);
+        value = gk_emit_clamp(lowering, "smax", value, ~largest);
     return gk_emit_resize(lowering, value, to->in_register, false);
 }
 

@@ -70,8 +70,8 @@ static Value *last_start(Lowering *lowering, const Range *range) {
     return gk_emit_binary(lowering, OP_LLVM_SUB, below, range->step);
 }
 
-/* Leaves the insertion point in the body, whose arguments are the counter and the carried values.
- */
+/* Leaves the insertion point in the body, whose arguments are the counter, the carried values and
+ * perhaps the wide counter. */
 static Loop open_loop(Lowering *lowering, const Op *op, Range range, Values carried) {
     Values start = with_first(lowering, range.from, carried);
     bool has_wide_counter = op && range.from->type->bits < 64 && !gk_has_constant_range(op) &&

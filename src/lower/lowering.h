@@ -89,12 +89,14 @@ Value *gk_emit_intrinsic(Lowering *lowering, const char *name, const Type *resul
                          Values arguments);
 /* An intrinsic that is overloaded on the type of its first argument, and gives that type. */
 Value *gk_emit_overloaded(Lowering *lowering, const char *name, Values arguments);
+/* `intrinsic` is a minimum or a maximum, such as "umin". */
+Value *gk_emit_clamp(Lowering *lowering, const char *intrinsic, Value *value, uint64_t bound);
 Value *gk_emit_call(Lowering *lowering, LlvmSymbol *callee, Values arguments);
 /* The assembly is given every effect. */
 Value *gk_emit_assembly(Lowering *lowering, const char *text, const char *constraints,
                         const Type *result, Values arguments);
 /* The same generic pointer, or integers of 16 bits or more, of which LLVM no longer knows anything.
- * ptxas sees through it. */
+ * ptxas drops the copy, but does not find the space of a pointer again. */
 Value *gk_emit_opaque(Lowering *lowering, Value *value);
 Value *gk_emit_address(Lowering *lowering, LlvmSymbol *global);
 Value *gk_emit_slot(Lowering *lowering, const Type *type, uint64_t alignment);

@@ -21,8 +21,7 @@ static Value *clamped_index(Lowering *lowering, const Op *op) {
     const Type *wide = type->bits == 64 ? lowering->types->i64 : lowering->types->i32;
     Value *index = gk_emit_resize(lowering, gk_operand(lowering, &op->operands.items[1]), wide,
                                   gk_is_signed(type));
-    Value *last = gk_emit_constant(lowering, wide, gk_type_of_operand(op, 0)->count - 1);
-    return gk_emit_overloaded(lowering, "umin", VALUES(index, last));
+    return gk_emit_clamp(lowering, "umin", index, gk_type_of_operand(op, 0)->count - 1);
 }
 
 static Value *member_address(Lowering *lowering, const Op *op, Value *whole) {

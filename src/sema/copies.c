@@ -32,7 +32,7 @@ static uint64_t most_iterations(const Op *loop) {
         return UINT64_MAX;
     const Operand *range = loop->operands.items;
     uint64_t distance = gk_constant(&range[1])->bits - gk_constant(&range[0])->bits;
-    uint64_t mask = UINT64_MAX >> (64 - gk_operand_type(&range[0])->bits);
+    uint64_t mask = gk_low_bits(gk_operand_type(&range[0])->bits);
     uint64_t step = gk_constant(&range[2])->bits;
     return step && distance ? ((distance & mask) - 1) / step + 1 : 1;
 }

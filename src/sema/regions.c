@@ -114,10 +114,10 @@ static void settle_results(Checker *checker, Op *op) {
 }
 
 static void check_op(Checker *checker, Op *op) {
-    bool is_sound = check_uses(checker, op, op->operands) && has_known_types(op);
+    bool is_typed = has_known_types(op);
+    bool is_sound = check_uses(checker, op, op->operands) && is_typed;
     /* A faulty operand does not stop the rule, as the op may have other faults of its own. */
-    if (op->code != OP_INVALID && gk_check_shape(checker, op) &&
-        (has_known_types(op) || op->regions)) {
+    if (op->code != OP_INVALID && gk_check_shape(checker, op) && (is_typed || op->regions)) {
         /* The rule of an op with regions checks them, and their exits look at this flag. */
         op->is_valid = true;
         op->is_valid = rules[gk_info(op)->rule](checker, op) && is_sound;
